@@ -1,0 +1,1 @@
+"""Builds Otter assignments and grades a class, confined and with sealed tests. See docs/api.md."""

@@ -1,0 +1,1 @@
+"""Checks that an assignment's tests are fair."""

@@ -1,0 +1,1 @@
+"""From a master notebook to handouts and a proven zip."""

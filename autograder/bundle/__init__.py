@@ -1,0 +1,1 @@
+"""An autograder zip, as the grader sees it."""

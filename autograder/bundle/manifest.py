@@ -1,0 +1,60 @@
+"""What `build` learnt about an assignment. It travels in the zip, where stock Otter ignores it."""
+
+from dataclasses import dataclass, field
+
+import msgspec
+
+from autograder.errors import InputError
+from autograder.records import Limits
+
+FILE_NAME = "autograder_manifest.json"
+FORMAT = 1
+
+
+@dataclass
+class Landmark:
+    """A cell of the handout, by which places are found again in a student's notebook."""
+
+    id: str
+    digests: list[str]  # of its source, in each language
+    is_answer: bool = False
+
+
+@dataclass
+class QuestionEntry:
+    name: str
+    first: int  # its landmarks are outline[first:end]
+    end: int
+    defines: list[str] = field(default_factory=list)
+    sealed: bool = False
+    why_unsealed: str = ""
+    manual_points: float | None = None
+    prompt: str = ""
+    model_answer: str = ""
+
+
+@dataclass
+class Manifest:
+    name: str
+    questions: list[QuestionEntry]
+    outline: list[Landmark]
+    format: int = FORMAT
+    judge_only: list[str] = field(default_factory=list)
+    imports: list[str] = field(default_factory=list)  # statements that the judge runs for itself
+    answers: list[str] = field(default_factory=list)  # every other name that the solution binds
+    libraries: list[str] = field(default_factory=list)  # modules worth preloading
+    limits: Limits = field(default_factory=Limits)
+
+
+def parse(data: bytes) -> Manifest:
+    try:
+        version = msgspec.json.decode(data, type=dict).get("format")
+        if version != FORMAT:
+            raise InputError(f"its manifest has format {version}: upgrade notebook-autograder to read it")
+        return msgspec.json.decode(data, type=Manifest)
+    except msgspec.DecodeError as error:
+        raise InputError(f"its manifest is damaged ({error}): build the zip again") from None
+
+
+def serialise(manifest: Manifest) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(manifest), indent=1)

@@ -1,0 +1,54 @@
+"""Finds a question's place in a student's notebook, whatever was deleted or stripped from it."""
+
+import hashlib
+from collections import Counter
+
+from autograder.bundle.manifest import Manifest, QuestionEntry
+from autograder.records import Cell
+
+
+def digest(source: str) -> str:
+    return hashlib.sha256("".join(source.split()).encode()).hexdigest()[:12]
+
+
+class Outline:
+    def __init__(self, manifest: Manifest, cells: list[Cell]) -> None:
+        self._landmarks = manifest.outline
+        self._digests = [digest(cell.source) for cell in cells]
+        known = [(each, place) for place, mark in enumerate(self._landmarks) for each in set(mark.digests)]
+        uses = Counter(each for each, _ in known)
+        by_text = {each: place for each, place in known if uses[each] == 1}
+        by_id = {mark.id: place for place, mark in enumerate(self._landmarks) if mark.id}
+        found = [by_text.get(text, by_id.get(cell.id)) for cell, text in zip(cells, self._digests, strict=True)]
+        self._places = _in_order(found)
+
+    def span(self, question: QuestionEntry) -> range:
+        """The student's cells between the last landmark before the question and the first one after it."""
+        start = max((at + 1 for at, place in self._places.items() if place < question.first), default=0)
+        end = min((at for at, place in self._places.items() if place >= question.end), default=len(self._digests))
+        return range(start, end)
+
+    def answer_cells(self, question: QuestionEntry, cells: list[Cell]) -> list[int]:
+        """The span, without the handout's own text and without a placeholder that was left as it came."""
+        given = {each for mark in self._landmarks for each in mark.digests}
+        return [
+            at
+            for at in self.span(question)
+            if cells[at].source.strip() and (cells[at].kind == "code" or self._digests[at] not in given)
+        ]
+
+    @property
+    def is_untouched(self) -> bool:
+        given = {digest(""), *(each for mark in self._landmarks for each in mark.digests)}
+        return given.issuperset(self._digests)
+
+
+def _in_order(found: list[int | None]) -> dict[int, int]:
+    """Keep the longest run of landmarks that are in the handout's order: a moved or copied cell is no guide."""
+    longest_ending_with: dict[int, tuple[tuple[int, int], ...]] = {}
+    for at, place in enumerate(found):
+        if place is not None:
+            before = max((run for last, run in longest_ending_with.items() if last < place), key=len, default=())
+            if len(before) >= len(longest_ending_with.get(place, ())):
+                longest_ending_with[place] = (*before, (at, place))
+    return dict(max(longest_ending_with.values(), key=len, default=()))

@@ -1,0 +1,1 @@
+"""Fills an LMS's own grade file."""

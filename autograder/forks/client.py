@@ -1,0 +1,30 @@
+"""The trusted process's handle on a fork server."""
+
+import socket
+from typing import Any
+
+from autograder.errors import GraderError
+from autograder.wire.frames import receive_json, send_json
+
+
+class ForkServer:
+    def __init__(self, connection: socket.socket, name: str) -> None:
+        self._connection = connection
+        self._name = name
+
+    def ask(self, action: str, descriptors: tuple[int, ...] = (), **request: Any) -> Any:
+        try:
+            socket.send_fds(self._connection, [b"!"], descriptors)
+            send_json(self._connection, {"do": action, **request})
+            return receive_json(self._connection)
+        except (OSError, EOFError):
+            raise GraderError(f"the {self._name} process stopped") from None
+
+    def spawn_server(self, role: str) -> "ForkServer":
+        ours, theirs = socket.socketpair()
+        with theirs:
+            self.ask(role, (theirs.fileno(),))
+        return ForkServer(ours, role)
+
+    def close(self) -> None:
+        self._connection.close()

@@ -1,0 +1,1 @@
+"""The SQLite gradebook, and the decisions that people add to it."""

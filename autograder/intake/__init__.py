@@ -1,0 +1,1 @@
+"""From whatever the TA was given to one piece of work per student."""

@@ -1,0 +1,166 @@
+"""Picks, among one student's files, the notebook that is this assignment and the files that go with it."""
+
+import contextlib
+import re
+from dataclasses import dataclass, field
+
+from autograder.bundle import source
+from autograder.bundle.archive import Bundle
+from autograder.bundle.outline import Outline
+from autograder.errors import InputError
+from autograder.intake.items import Item, zip_items
+from autograder.intake.notebook import read_notebook, read_script
+from autograder.records import MEGABYTE, Work
+from autograder.text import listing
+
+MOST_BYTES = 512 * MEGABYTE
+MOST_FILES = 20_000
+MOST_NESTED_ZIPS = 3
+_MOST_CANDIDATES = 200
+# Browsers add extensions, and copies gain a number.
+_NOTEBOOK = re.compile(r".*\.ipynb(?: ?\(\d+\))?(?:\.(?:txt|json|html?|download|bin|ipynb))*", re.I | re.S)
+_SCRIPT = re.compile(r".*\.py(?:\.txt)?", re.I | re.S)
+_MAYBE_NOTEBOOK = re.compile(r"[^.]*|.*\.(?:json|txt)", re.I | re.S)
+
+
+class Refused(InputError):
+    """Past a limit, or reaching outside itself."""
+
+
+@dataclass
+class _Candidate:
+    item: Item
+    siblings: list[Item]
+    file: str  # its own path, or that of the outermost zip that holds it
+    depth: int
+    work: Work | None = None
+    problem: str = ""
+
+
+@dataclass
+class _Tally:
+    size: int = 0
+    files: int = 0
+    candidates: list[_Candidate] = field(default_factory=list)
+
+
+def is_zip(item: Item) -> bool:
+    return item.name.lower().endswith(".zip")
+
+
+def is_notebook(item: Item) -> bool:
+    if _NOTEBOOK.fullmatch(item.name):
+        return True
+    if not _MAYBE_NOTEBOOK.fullmatch(item.name) or not 0 < item.size <= MOST_BYTES // 8:
+        return False
+    with contextlib.suppress(InputError):
+        data = item.read()
+        return b"{" in data[:20] and b'"cell_type"' in data and b'"nbformat"' in data
+    return False
+
+
+def is_gradable(item: Item) -> bool:
+    return not item.is_junk and bool(is_zip(item) or _SCRIPT.fullmatch(item.name) or is_notebook(item))
+
+
+def choose(items: list[Item], bundle: Bundle) -> tuple[str, Work | None, str]:
+    """The graded file's path within `items`, and its work or else the status that says why there is none."""
+    tally = _Tally()
+    with contextlib.ExitStack() as opened:
+        try:
+            _collect(items, None, 0, bundle, tally, opened)
+            if not tally.candidates:
+                names = [item.name for item in items if not item.is_junk]
+                return "", None, f"No notebook: found {listing(names) or 'nothing'}"
+            chosen, status = _best(tally.candidates, bundle)
+            if status or chosen.work is None:
+                return "" if status.startswith("Several") else chosen.file, None, status
+            chosen.work.files = _files_beside(chosen, bundle)
+            return chosen.file, chosen.work, ""
+        except InputError as error:
+            return "", None, f"{'Refused' if isinstance(error, Refused) else 'Unreadable'}: {error}"
+
+
+def _collect(
+    items: list[Item], outer: str | None, depth: int, bundle: Bundle, tally: _Tally, opened: contextlib.ExitStack
+) -> None:
+    items = [item for item in items if not item.is_junk]
+    tally.size += sum(item.size for item in items)
+    tally.files += len(items)
+    if refusal := next((item.refusal for item in items if item.refusal), ""):
+        raise Refused(refusal)
+    if tally.size > MOST_BYTES:
+        raise Refused(f"it unpacks to more than {MOST_BYTES // MEGABYTE} MB")
+    if tally.files > MOST_FILES:
+        raise Refused(f"it holds more than {MOST_FILES} files")
+    provided = {name.rpartition("/")[2] for name in bundle.files}
+    for item in items:
+        candidate = _Candidate(item, items, outer or item.path, depth)
+        if item.name in provided and len(items) > 1:
+            continue
+        try:
+            if is_zip(item):
+                inside = zip_items(item, opened)
+                if depth >= MOST_NESTED_ZIPS:
+                    raise Refused(f"its zip files are nested more than {MOST_NESTED_ZIPS} deep")
+                # A zip of data is left closed, however much it holds.
+                if len(items) == 1 or any(each.refusal or _has_gradable_name(each) for each in inside):
+                    _collect(inside, candidate.file, depth + 1, bundle, tally, opened)
+                continue
+            if is_notebook(item):
+                candidate.work = read_notebook(item.name, item.read())
+            elif _SCRIPT.fullmatch(item.name) and "tests" not in item.parts[:-1] and item.name != "__init__.py":
+                candidate.work = read_script(item.name, item.read())
+            else:
+                continue
+        except Refused:
+            raise
+        except InputError as error:
+            candidate.problem = f"Unreadable: {error}"
+        tally.candidates.append(candidate)
+        if sum(1 for each in tally.candidates if not _SCRIPT.fullmatch(each.item.name)) > _MOST_CANDIDATES:
+            raise Refused(f"it holds more than {_MOST_CANDIDATES} notebooks")
+
+
+def _has_gradable_name(item: Item) -> bool:
+    return not item.is_junk and bool(is_zip(item) or _NOTEBOOK.fullmatch(item.name) or _SCRIPT.fullmatch(item.name))
+
+
+def _best(candidates: list[_Candidate], bundle: Bundle) -> tuple[_Candidate, str]:
+    readable = [(_rank(each, each.work, bundle), each, each.work) for each in candidates if each.work]
+    broken = sorted((each for each in candidates if each.problem), key=lambda each: not is_notebook(each.item))
+    if not readable:
+        return broken[0], broken[0].problem
+    top = max(rank for rank, _, _ in readable)
+    best = [(each, work) for rank, each, work in readable if rank == top]
+    chosen, work = best[0]
+    if broken and not _SCRIPT.fullmatch(broken[0].item.name) and not all(top[:5]):
+        return broken[0], broken[0].problem  # the damaged file may well be the real answer
+    if len({tuple(cell.source for cell in each.cells) for _, each in best}) > 1:
+        return chosen, f"Several notebooks: {listing(sorted(each.item.path for each, _ in best), 10)}"
+    if not top[0]:
+        return chosen, f"Another assignment: {work.name} is for {work.assignment or 'other questions'}"
+    return chosen, ""
+
+
+def _rank(candidate: _Candidate, work: Work, bundle: Bundle) -> tuple[int, ...]:
+    code = [cell.source for cell in work.cells if cell.kind == "code"]
+    checked = {name for text in code for name in source.checked_questions(text)}
+    named = bool(work.assignment and bundle.name)
+    is_marked = work.assignment == bundle.name if named else not checked.isdisjoint(bundle.tests)
+    answers = [name for entry in bundle.entries for name in entry.defines]
+    is_related = is_marked or (not named and any(source.binds(text, answers) for text in code))
+    is_foreign = not is_related and (named or any("grader.check(" in text for text in code if checked))
+    is_untouched = bool(bundle.manifest and Outline(bundle.manifest, work.cells).is_untouched)
+    return not is_foreign, is_related, not is_untouched, not work.is_script, is_marked, -candidate.depth
+
+
+def _files_beside(chosen: _Candidate, bundle: Bundle) -> dict[str, bytes]:
+    folder = chosen.item.parts[:-1]
+    inside = [item.below(len(folder)) for item in chosen.siblings if item.parts[: len(folder)] == folder and item is not chosen.item]
+    named = {item.path: item for item in inside if item.parts and item.parts[0] != "tests"}
+    # Canvas renames a file that is handed in again: helper-1.py.
+    for path, item in list(named.items()):
+        named.setdefault(re.sub(r"-\d+(?=\.\w+$)", "", path) if path.endswith(".py") else path, item)
+    folders = {"/".join(item.parts[:end]) for item in named.values() for end in range(len(item.parts))}
+    return {path: item.read() for path, item in named.items() if path not in bundle.student_files and path not in folders}

@@ -1,0 +1,1 @@
+"""Every use of Otter's internals, in one place."""

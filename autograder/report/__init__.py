@@ -1,0 +1,1 @@
+"""Views of the gradebook: the table, student feedback and staff pages."""

@@ -1,0 +1,1 @@
+"""The trusted side of grading: scheduling, deadlines, replays and clean-up."""

@@ -1,0 +1,162 @@
+"""Starts the warm parent, and gives each worker its own pair of fork servers."""
+
+import os
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+import psutil
+
+import autograder
+from autograder.bundle.archive import Bundle
+from autograder.errors import GraderError, InputError
+from autograder.files import remove_tree, write_tree
+from autograder.forks.client import ForkServer
+from autograder.run import preload
+from autograder.run.environment import Environment
+from autograder.wire.frames import receive_json, send_json
+
+# Loads this package by its path: the course's environment does not have it, and the folder above
+# it may hold our own versions of the course's libraries.
+_BOOTSTRAP = """
+import importlib.util, sys
+spec = importlib.util.spec_from_file_location("autograder", sys.argv[1])
+sys.modules["autograder"] = importlib.util.module_from_spec(spec)
+sys.path += sys.argv[3:]
+from autograder.forks import warm
+warm.main(int(sys.argv[2]))
+"""
+_INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "TZ")
+_THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "BLIS")
+
+
+@dataclass
+class Worker:
+    nursery: ForkServer
+    examiner: ForkServer
+    scratch: Path
+    inherited_memory: int
+    cancelled: threading.Event
+    descriptions: dict[str, Any]
+
+    def close(self) -> None:
+        self.nursery.close()
+        self.examiner.close()
+
+
+class WarmParent:
+    def __init__(self, bundle: Bundle, environment: Environment, policy: Any, modules: list[str]) -> None:
+        self._bundle = bundle
+        self._lock = threading.Lock()
+        self._connection, theirs = socket.socketpair()
+        self._server = ForkServer(self._connection, "warm parent")
+        self._scratch = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
+        self.readable: list[str] = []
+        command = [environment.python, "-P", "-c", _BOOTSTRAP, autograder.__file__, str(theirs.fileno())]
+        try:
+            with theirs, (self._scratch / "log").open("wb") as log:
+                # In its own session it outlives a killed grader just long enough to clean up.
+                self._process = subprocess.Popen(
+                    command + ([environment.overlay] if environment.overlay else []),
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=log,
+                    cwd=self._scratch,
+                    env=_variables(environment, self._scratch),
+                    pass_fds=[theirs.fileno()],
+                    start_new_session=True,
+                )
+            write_tree(self._scratch / "judge", bundle.files)
+            setup = {
+                "scratch": str(self._scratch),
+                "judge_folder": str(self._scratch / "judge"),
+                "overlay": environment.overlay,
+                "policy": policy,
+                "preload": modules,
+                "draws": any(entry.manual_points is not None for entry in bundle.entries),
+            }
+            send_json(self._connection, setup)
+        except BaseException:
+            self._connection.close()
+            remove_tree(self._scratch)
+            raise
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def new_worker(self, cancelled: threading.Event) -> Worker:
+        with self._lock:
+            if not self.readable:
+                self._await_warmth()
+            nursery, examiner = self._server.spawn_server("nursery"), self._server.spawn_server("examiner")
+            memory = psutil.Process(self._process.pid).memory_info().rss
+        worker = Worker(nursery, examiner, self._scratch, memory, cancelled, {})
+        try:
+            worker.descriptions = self._load_tests(examiner)
+        except BaseException:
+            worker.close()
+            raise
+        return worker
+
+    def close(self) -> None:
+        self._connection.close()
+        try:
+            self._process.wait(10 if self.readable else 0)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        if self._scratch.exists():
+            remove_tree(self._scratch)
+
+    def _load_tests(self, examiner: ForkServer) -> dict[str, Any]:
+        bundle, manifest = self._bundle, self._bundle.manifest
+        seals = any(entry.sealed for entry in bundle.entries)
+        reply = examiner.ask(
+            "load",
+            tests=bundle.tests,
+            config=bundle.score_settings,
+            imports=manifest.imports if manifest and seals else [],
+            answers=manifest.answers if manifest else [],
+            test_modules=sorted(preload.test_modules(bundle)) if seals else [],
+        )
+        if "problem" in reply:
+            raise InputError(f"the autograder zip cannot be used: {reply['problem']}")
+        return reply["questions"]
+
+    def _await_warmth(self) -> None:
+        try:
+            self.readable = receive_json(self._connection)["readable"]
+        except (EOFError, OSError):
+            log = self._scratch / "log"
+            lines = log.read_text(errors="replace").splitlines() if log.exists() else []
+            raise GraderError(f"the course's Python did not start: {''.join(lines[-1:])}") from None
+
+
+def _variables(environment: Environment, scratch: Path) -> dict[str, str]:
+    """None of the TA's variables, but for the few that the libraries need to run on this machine."""
+    variables = {name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ}
+    variables |= {f"{library}_NUM_THREADS": "1" for library in _THREAD_VARIABLES}
+    if environment.python == sys.executable and sys.prefix == sys.base_prefix:
+        variables["PYTHONUSERBASE"] = site.getuserbase()
+    return variables | {
+        "PATH": f"{Path(environment.python).parent}:/usr/local/bin:/usr/bin:/bin",
+        "HOME": str(scratch),
+        "IPYTHONDIR": str(scratch),
+        "LANG": "C.UTF-8",
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "MPLCONFIGDIR": str(platformdirs.user_cache_path("notebook-autograder") / "matplotlib"),
+        "PYTHONHASHSEED": "0",
+        "PYTHONBREAKPOINT": "0",
+        "JOBLIB_MULTIPROCESSING": "0",
+        "PIP_NO_INDEX": "1",
+        "VECLIB_MAXIMUM_THREADS": "1",
+        "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
+    }

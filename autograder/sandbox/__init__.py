@@ -1,0 +1,1 @@
+"""Confinement: Landlock, a seccomp filter, resource limits and no capabilities."""

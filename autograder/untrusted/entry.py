@@ -1,0 +1,45 @@
+"""The first steps of a student's process: confine itself, and only then ask for its notebook."""
+
+import os
+import signal
+import socket
+import sys
+import tempfile
+from typing import Any
+
+from autograder.sandbox import confine, libc, selftest
+from autograder.untrusted.session import Session
+from autograder.wire.frames import receive_json, send_json
+
+
+def enter(setup: dict[str, Any], request: dict[str, Any], descriptors: list[int]) -> None:
+    control, judge = (socket.socket(fileno=descriptor) for descriptor in descriptors[:2])
+    home = request["home"]
+    try:
+        listener = _confine(setup, request)
+    except OSError as error:
+        control.sendall(b"-")
+        send_json(control, str(error))
+        return
+    socket.send_fds(control, [b"+"], [] if listener is None else [listener])
+    if listener is not None:
+        os.close(listener)  # a student who held it could approve its own requests
+    os.dup2(1, 2)  # the warm parent's log is not for students; standard output is /dev/null
+    os.chdir(os.path.join(home, "work"))
+    os.environ.update(HOME=home, TMPDIR=home, MPLCONFIGDIR=home)
+    tempfile.tempdir = home
+    plan = receive_json(control)
+    if "canary" in plan:
+        send_json(control, {"event": "selftest", "breaches": selftest.breaches(plan["canary"])})
+        receive_json(control)
+    Session(control, judge, descriptors[2], plan, home).run()
+
+
+def _confine(setup: dict[str, Any], request: dict[str, Any]) -> int | None:
+    if sys.platform == "linux":
+        libc.prctl(libc.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        confine.volunteer_for_oom_killer()
+    confine.limit_resources(confine.address_space_in_use() + request["memory"], request["disk"])
+    if not setup["policy"]:
+        return None
+    return confine.confine(setup["policy"], setup["readable"], [request["home"]], "student")

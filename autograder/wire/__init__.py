@@ -1,0 +1,1 @@
+"""What crosses between processes: bounded frames and plain values."""
