@@ -17,7 +17,6 @@ class Landmark:
 
     id: str
     digests: list[str]  # of its source, in each language
-    is_answer: bool = False
 
 
 @dataclass
@@ -29,8 +28,8 @@ class QuestionEntry:
     sealed: bool = False
     why_unsealed: str = ""
     manual_points: float | None = None
-    prompt: str = ""
-    model_answer: str = ""
+    prompt: dict[str, str] = field(default_factory=dict)  # by language, as is the model answer
+    model_answer: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass

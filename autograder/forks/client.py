@@ -20,10 +20,10 @@ class ForkServer:
         except (OSError, EOFError):
             raise GraderError(f"the {self._name} process stopped") from None
 
-    def spawn_server(self, role: str) -> "ForkServer":
+    def spawn_server(self, role: str, **request: Any) -> "ForkServer":
         ours, theirs = socket.socketpair()
         with theirs:
-            self.ask(role, (theirs.fileno(),))
+            self.ask(role, (theirs.fileno(),), **request)
         return ForkServer(ours, role)
 
     def close(self) -> None:

@@ -28,8 +28,7 @@ class Examiner:
         self._own: dict[str, Any] = {}
         self._inherited = confine.address_space_in_use()
 
-    def serve(self, connection: socket.socket) -> None:
-        folder = self._setup["judge_folder"]
+    def serve(self, connection: socket.socket, folder: str) -> None:
         if self._setup["policy"]:
             confine.confine(self._setup["policy"], [*self._setup["readable"], folder], [], "examiner")
         os.chdir(folder)

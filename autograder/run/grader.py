@@ -32,7 +32,8 @@ class Grader:
             raise InputError(f"submissions cannot be run on this system. {WAYS_FORWARD}")
         self._bundle, self._guards = bundle, guards
         policy = guards.policy()
-        self._new_parent = lambda: WarmParent(bundle, environment, policy, modules)
+        draws = any(entry.manual_points is not None for entry in bundle.entries)
+        self._new_parent = lambda: WarmParent(environment, policy, modules, draws=draws)
         self._parent = self._new_parent()
         self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
         self._lock = threading.Lock()
@@ -41,10 +42,10 @@ class Grader:
 
     def __enter__(self) -> "Grader":
         try:
-            worker = self._take_worker()
-            self._idle.put(worker)
-            self.questions = list_questions(self._bundle, worker.descriptions)
+            self.switch_to(self._bundle)
             if self._guards.landlock and self._guards.seccomp:
+                worker = self._take_worker()
+                self._idle.put(worker)
                 self._prove_confinement(worker)
         except BaseException:
             self.__exit__()
@@ -53,9 +54,16 @@ class Grader:
 
     def __exit__(self, *_: object) -> None:
         self._cancelled.set()
-        while not self._idle.empty():
-            self._idle.get().close()
+        self._dismiss_workers()
         self._parent.close()
+
+    def switch_to(self, bundle: Bundle) -> None:
+        """Grade with another zip of the same assignment, without warming up again."""
+        self._dismiss_workers()
+        self._bundle = bundle
+        worker = self._take_worker()
+        self._idle.put(worker)
+        self.questions = list_questions(bundle, worker.descriptions)
 
     def require_out_of_reach(self, paths: Iterable[Path]) -> None:
         for path in paths if self._guards.landlock else ():
@@ -104,6 +112,10 @@ class Grader:
                 self._cancelled.set()
                 raise
 
+    def _dismiss_workers(self) -> None:
+        while not self._idle.empty():
+            self._idle.get().close()
+
     def _take_worker(self) -> Worker:
         try:
             return self._idle.get_nowait()
@@ -112,7 +124,7 @@ class Grader:
                 if self.questions and not self._parent.is_alive:
                     dead, self._parent = self._parent, self._new_parent()
                     dead.close()
-            return self._parent.new_worker(self._cancelled)
+            return self._parent.new_worker(self._bundle, self._cancelled)
 
     def _prove_confinement(self, worker: Worker) -> None:
         canary = worker.scratch / "canary"

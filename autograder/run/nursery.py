@@ -52,8 +52,7 @@ class Worker:
 
 
 class WarmParent:
-    def __init__(self, bundle: Bundle, environment: Environment, policy: Any, modules: list[str]) -> None:
-        self._bundle = bundle
+    def __init__(self, environment: Environment, policy: Any, modules: list[str], *, draws: bool) -> None:
         self._lock = threading.Lock()
         self._connection, theirs = socket.socketpair()
         self._server = ForkServer(self._connection, "warm parent")
@@ -73,14 +72,12 @@ class WarmParent:
                     pass_fds=[theirs.fileno()],
                     start_new_session=True,
                 )
-            write_tree(self._scratch / "judge", bundle.files)
             setup = {
                 "scratch": str(self._scratch),
-                "judge_folder": str(self._scratch / "judge"),
                 "overlay": environment.overlay,
                 "policy": policy,
                 "preload": modules,
-                "draws": any(entry.manual_points is not None for entry in bundle.entries),
+                "draws": draws,
             }
             send_json(self._connection, setup)
         except BaseException:
@@ -92,15 +89,19 @@ class WarmParent:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def new_worker(self, cancelled: threading.Event) -> Worker:
+    def new_worker(self, bundle: Bundle, cancelled: threading.Event) -> Worker:
+        folder = self._scratch / f"judge-{bundle.digest[:16]}"
         with self._lock:
+            if not folder.exists():
+                write_tree(folder, bundle.files)
             if not self.readable:
                 self._await_warmth()
-            nursery, examiner = self._server.spawn_server("nursery"), self._server.spawn_server("examiner")
+            nursery = self._server.spawn_server("nursery")
+            examiner = self._server.spawn_server("examiner", folder=str(folder))
             memory = psutil.Process(self._process.pid).memory_info().rss
         worker = Worker(nursery, examiner, self._scratch, memory, cancelled, {})
         try:
-            worker.descriptions = self._load_tests(examiner)
+            worker.descriptions = self._load_tests(examiner, bundle)
         except BaseException:
             worker.close()
             raise
@@ -116,8 +117,8 @@ class WarmParent:
         if self._scratch.exists():
             remove_tree(self._scratch)
 
-    def _load_tests(self, examiner: ForkServer) -> dict[str, Any]:
-        bundle, manifest = self._bundle, self._bundle.manifest
+    def _load_tests(self, examiner: ForkServer, bundle: Bundle) -> dict[str, Any]:
+        manifest = bundle.manifest
         seals = any(entry.sealed for entry in bundle.entries)
         reply = examiner.ask(
             "load",

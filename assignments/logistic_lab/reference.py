@@ -1,0 +1,100 @@
+"""For the autograder only: right answers, and what the hidden tests share."""
+
+from typing import Any
+
+import numpy as np
+
+import hints
+from gradekit import Answer, Hint, close
+
+
+def sigmoid(a: Any) -> Any:
+    return 0.5 + 0.5 * np.tanh(np.asarray(a) / 2)
+
+
+def cross_entropy_loss(y_true: Any, y_pred: Any) -> float:
+    p = np.clip(y_pred, 1e-15, 1 - 1e-15)
+    return float(-np.where(np.asarray(y_true) == 1, np.log(p), np.log1p(-p)).mean())
+
+
+def predict_proba(X: Any, theta: Any) -> Any:
+    return sigmoid(np.dot(X, theta))
+
+
+def compute_gradient(X: Any, y: Any, theta: Any) -> Any:
+    return np.dot(np.transpose(X), predict_proba(X, theta) - y) / len(y)
+
+
+def train_logistic_regression(X: Any, y: Any, lr: float = 0.1, n_iterations: int = 100) -> Any:
+    theta, losses = np.zeros(X.shape[1]), []
+    for _ in range(n_iterations):
+        losses.append(cross_entropy_loss(y, predict_proba(X, theta)))
+        theta = theta - lr * compute_gradient(X, y, theta)
+    return theta, losses
+
+
+def problem(seed: int, rows: int, weights: int) -> Any:
+    """X with its column of ones, overlapping classes y, and some theta."""
+    random = np.random.RandomState(seed)
+    X = np.column_stack([np.ones(rows), random.normal(size=(rows, weights - 1))])
+    y = (random.uniform(size=rows) < predict_proba(X, np.linspace(0.6, -1.2, weights))).astype(int)
+    return X, y, random.normal(size=weights)
+
+
+def optimum(X: Any, y: Any) -> Any:
+    """By Newton's method, which has nothing in common with the student's descent."""
+    theta = np.zeros(X.shape[1])
+    for _ in range(8):
+        p = predict_proba(X, theta)
+        theta -= np.linalg.solve(X.T * (p * (1 - p)) @ X, X.T @ (p - y))
+    return theta
+
+
+def table(seed: int) -> Any:
+    """Raw features on very different scales, and a split whose test rows are unlike the others."""
+    random = np.random.RandomState(seed)
+    raw = random.normal([300, -40, 8], [90, 12, 4], size=(23, 3))
+    order = random.permutation(23)
+    raw[order[16:]] += [150, 20, -6]
+    return raw, order[:16], order[16:]
+
+
+def features(matrix: Answer, rows: int, columns: int) -> Any:
+    """Without the ones, wherever they are: a mistake in that column is charged by its own test."""
+    values = matrix.numbers()
+    matrix.require(values.shape in ((rows, columns), (rows, columns + 1)), f"{rows} × {columns + 1}", hints.ROWS)
+    ones_last = values.shape[1] > columns and close(values[:, -1], np.ones(rows))
+    return values[:, :columns] if ones_last else values[:, -columns:]
+
+
+def sigmoid_mistakes(a: Any) -> dict[Hint, Any]:
+    return {hints.PARENTHESES: 1 + np.exp(-a), hints.FLIPPED: sigmoid(-a)}
+
+
+def check_loss(answer: Answer, y: Any, p: Any) -> None:
+    right = cross_entropy_loss(y, p)
+    mistakes = {
+        hints.UNSUMMED: lambda got: got.size > 1,
+        hints.SUMMED: right * len(y),
+        hints.UNSIGNED: -right,
+        hints.LOG_BASE: lambda got: close(got, right / np.log(10), 1e-3) or close(got, right / np.log(2), 1e-3),
+        hints.ONE_SIDED: -np.mean(y * np.log(p)),
+    }
+    # Wide enough for any sensible epsilon, whether it clips or is added.
+    answer.expect(right, hints.LOSS, mistakes, tolerance=1e-3)
+
+
+def check_gradient(answer: Answer, X: Any, y: Any, theta: Any) -> None:
+    """Against finite differences of the loss."""
+    steps = 1e-5 * np.eye(len(theta))
+    rises = [cross_entropy_loss(y, predict_proba(X, theta + h)) - cross_entropy_loss(y, predict_proba(X, theta - h)) for h in steps]
+    slope = np.array(rises) / 2e-5
+    mistakes = {
+        hints.ONE_PER_WEIGHT: lambda got: got.shape != theta.shape,
+        hints.NO_MEAN: slope * len(y),
+        hints.WRONG_N: slope * len(y) / len(theta),
+        hints.NEGATED: -slope,
+        hints.NO_SIGMOID: X.T @ (X @ theta - y) / len(y),
+        hints.NO_LABELS: slope + X.T @ y / len(y),
+    }
+    answer.expect(slope, hints.GRADIENT, mistakes, tolerance=1e-5)

@@ -1,0 +1,110 @@
+"""Writes down, for the manifest, where each question stands and what the solution names."""
+
+import ast
+import math
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from autograder.build.compile import Compiled
+from autograder.build.master import Master, MasterQuestion, in_language
+from autograder.bundle import outline, source
+from autograder.bundle.manifest import Landmark, Manifest, QuestionEntry
+from autograder.run.preload import safe_modules
+
+
+def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
+    """With nothing sealed yet."""
+    placed = _landmarks(master, compiled)
+    entries = [_entry(master, question, [at for at, _ in placed]) for question in master.questions]
+    entries = [entry for entry in entries if entry.manual_points or f"tests/{entry.name}.py" in compiled.members]
+    edition = compiled.editions[0]
+    given = {ast.unparse(node) for node in _statements(edition.handout)}
+    imports, answers = [], set()
+    for node in _statements(edition.solution):
+        # `from scipy.special import expit as sigmoid` in a solution is an answer, not a library name.
+        if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and ast.unparse(node) in given):
+            imports.append(ast.unparse(node))
+        else:
+            answers.update(_bound_names(node, with_imports=isinstance(node, ast.ImportFrom)))
+    return Manifest(
+        name=str(master.config.get("name") or ""),
+        questions=entries,
+        outline=[landmark for _, landmark in placed],
+        imports=list(dict.fromkeys(imports)),
+        answers=sorted(answers),
+        libraries=safe_modules(imported_modules(compiled)),
+    )
+
+
+def imported_modules(compiled: Compiled) -> set[str]:
+    texts = [cell.source for cell in compiled.editions[0].solution.cells if cell.cell_type == "code"]
+    texts += [
+        data.decode(errors="ignore").replace("\\n", "\n")
+        for name, data in compiled.members.items()
+        if name.endswith(".py") and "/" in name
+    ]
+    return {module for text in texts for module in source.imported_modules(text)}
+
+
+def parse_cell(text: str) -> ast.Module:
+    """Magics become calls, on the same lines. A cell that is not Python yields nothing."""
+    blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse("\n" * blank_lines + TransformerManager().transform_cell(text))
+    except SyntaxError:
+        return ast.Module([], [])
+
+
+def _statements(notebook: Any) -> Iterator[ast.stmt]:
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            yield from parse_cell(cell.source).body
+
+
+def _bound_names(node: ast.AST, *, with_imports: bool = False) -> Iterator[str]:
+    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+        yield node.name
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif isinstance(node, ast.alias) and with_imports:
+        yield node.asname or node.name
+    elif not isinstance(node, ast.comprehension):
+        for child in ast.iter_child_nodes(node):
+            yield from _bound_names(child, with_imports=with_imports)
+
+
+def _landmarks(master: Master, compiled: Compiled) -> list[tuple[float, Landmark]]:
+    """The handouts' cells, merged across languages, each with its position in the master."""
+    positions: dict[str, float] = {cell.node["id"]: at for at, cell in enumerate(master.cells)}
+    check_cells = {f'grader.check("{question.name}")': question.end for question in master.questions}
+    merged: dict[str, tuple[float, Landmark]] = {}
+    for edition in compiled.editions:
+        following = math.inf
+        for cell in reversed(edition.handout.cells):
+            # Of the cells that Otter adds, only checks are followed by id: the others may become an answer.
+            at = positions.get(cell["id"], check_cells.get(cell.source))
+            following = following - 0.01 if at is None else at
+            _, landmark = merged.setdefault(cell["id"], (following, Landmark("" if at is None else cell["id"], [])))
+            landmark.digests = sorted({*landmark.digests, outline.digest(cell.source)})
+    return sorted(merged.values(), key=lambda placed: (placed[0], placed[1].digests))
+
+
+def _entry(master: Master, question: MasterQuestion, positions: list[float]) -> QuestionEntry:
+    solution = master.block(question, "solution")
+    entry = QuestionEntry(
+        name=question.name,
+        first=sum(at < question.begin for at in positions),
+        end=sum(at <= question.end for at in positions),
+        defines=sorted({n for cell in solution if cell.is_code for n in _bound_names(parse_cell(cell.node.source), with_imports=True)}),
+    )
+    if question.config.get("manual") and not master.block(question, "tests"):
+        entry.manual_points = float(question.config.get("points") or 0)
+        for language in master.languages or [""]:
+            for kind, texts in (("question", entry.prompt), ("solution", entry.model_answer)):
+                cells = [c for c in master.block(question, kind) if c.is_in(language) and (kind == "solution" or not c.is_code)]
+                texts[language] = "\n\n".join(in_language(cell.node.source, language) for cell in cells)
+    return entry
