@@ -1,1 +1,3 @@
-"""Builds Otter assignments and grades a class, confined and with sealed tests. See docs/api.md."""
+"""Builds Otter assignments and grades a class, confined and with sealed tests. The API is `autograder.api`."""
+
+__version__ = "0.1.0"

@@ -41,3 +41,8 @@ def remove_tree(root: Path) -> None:
         # A submission can leave folders that are unreadable, or nested deeper than Python recurses.
         subprocess.run(["chmod", "-R", "u+rwx", root], stderr=subprocess.DEVNULL, check=False)
         subprocess.run(["rm", "-rf", root], stderr=subprocess.DEVNULL, check=False)
+
+
+def write_if_changed(path: Path, data: bytes, *, durable: bool = False) -> None:
+    if not path.is_file() or path.read_bytes() != data:
+        write_atomically(path, data, durable=durable)

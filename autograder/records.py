@@ -74,6 +74,7 @@ class Submission:
 class Case:
     hidden: bool
     points: float
+    name: str = ""
     failure_message: str = ""
     code: str = ""  # of a public doctest; empty otherwise
 
@@ -89,6 +90,16 @@ class Question:
     @property
     def manual(self) -> bool:
         return not self.test
+
+
+@dataclass
+class Mark:
+    """A person's decision on one question: a manual mark, an override, or just a comment."""
+
+    points: float | None
+    comment: str = ""
+    reason: str = ""
+    work: str = ""  # the digest of the work that the person was looking at
 
 
 @dataclass
@@ -132,6 +143,7 @@ class Result:
     verdicts: dict[str, list[Verdict]] = field(default_factory=dict)
     stops: list[Stop] = field(default_factory=list)
     errors: list[CellError] = field(default_factory=list)
+    missing_modules: list[str] = field(default_factory=list)  # that cells or tests failed to import
     outputs: list[Output] = field(default_factory=list)  # of the cells of manual questions
     gradescope: dict[str, Any] = field(default_factory=dict)
     failure: str = ""  # ours, so there are no scores

@@ -31,7 +31,11 @@ class Sheet:
         return self.rows[self.header_at]
 
     def body(self) -> list[int]:
-        return [at for at in range(self.header_at + 1, len(self.rows)) if any(cell.strip() for cell in self.rows[at])]
+        return [
+            at
+            for at in range(self.header_at + 1, len(self.rows))
+            if any(cell.strip() for cell in self.rows[at])
+        ]
 
     def cell(self, row: int, column: int | None) -> str:
         return self.rows[row][column].strip() if column is not None and column < len(self.rows[row]) else ""
@@ -77,7 +81,9 @@ def number(text: str) -> float | None:
 def as_text(value: str) -> str:
     """Spreadsheets run a cell that starts with one of these; a French one also splits at semicolons."""
     value = re.sub(r"([;\t\r\n][\s\"]*)(?=[=+@-])", r"\1'", value)
-    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) or value[:1] in ("\t", "\r") else value
+    return (
+        f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) or value[:1] in ("\t", "\r") else value
+    )
 
 
 def to_csv(rows: Iterable[Iterable[object]]) -> bytes:

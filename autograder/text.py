@@ -1,5 +1,6 @@
 """Text as people save and type it."""
 
+import functools
 import re
 import unicodedata
 
@@ -23,6 +24,7 @@ def storable(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
+@functools.lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Reduce a name or header to lower-case words without accents or punctuation."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))

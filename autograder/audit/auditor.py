@@ -12,7 +12,6 @@ from autograder.build.builder import proven
 from autograder.errors import GraderError, InputError
 from autograder.records import Question, Result
 from autograder.report.words import likely_mistake
-from autograder.run.grader import default_jobs
 from autograder.text import counted, listing
 
 _LEAST_SECONDS = 3  # some mutants never end
@@ -31,14 +30,18 @@ def audit_master(path: Path, say: Callable[[str], None], jobs: int | None = None
         if proof.grader is None:
             raise InputError("auditing needs Linux, macOS or WSL2")
         questions = {question.name: question for question in proof.grader.questions if question.test}
-        audit.findings += [f"A blank earns {points:g} on {name}" for name, points in proof.blank_scores.items() if points]
+        audit.findings += [
+            f"A blank earns {points:g} on {name}" for name, points in proof.blank_scores.items() if points
+        ]
         everything = list(trials(proof))
         limits = replace(proof.bundle.limits, cell_seconds=max(_LEAST_SECONDS, 10 * proof.longest_step))
         results: dict[int, Result] = {}
         with tqdm(total=len(everything), unit="answer", disable=None, leave=False) as bar:
             for is_right in (True, False):
                 works = ((at, t.work) for at, t in enumerate(everything) if (t.kind == "right") == is_right)
-                for at, result in proof.grader.grade_all(works, proof.bundle.limits if is_right else limits, jobs or default_jobs()):
+                for at, result in proof.grader.grade_all(
+                    works, proof.bundle.limits if is_right else limits, jobs
+                ):
                     if result.failure:
                         raise GraderError(result.failure)
                     results[at] = result

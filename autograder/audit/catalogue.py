@@ -44,7 +44,9 @@ def read_catalogue(master: Path) -> dict[str, Section]:
     if not path.is_file():
         return {}
     try:
-        return msgspec.convert(yaml.safe_load(decode(path.read_bytes(), path.name)[0]) or {}, dict[str, Section])
+        return msgspec.convert(
+            yaml.safe_load(decode(path.read_bytes(), path.name)[0]) or {}, dict[str, Section]
+        )
     except (yaml.YAMLError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from None
 
@@ -58,7 +60,10 @@ def trials(proof: Proven) -> Iterator[Trial]:
         ids = {cell.node["id"] for cell in proof.master.block(question, "solution") if cell.is_code}
         sources = {at: cell.source for at, cell in enumerate(solution.cells) if cell.id in ids}
         section = catalogue.get(question.name, Section())
-        kinds: dict[Literal["right", "wrong"], dict[str, Answer]] = {"right": section.right, "wrong": section.wrong}
+        kinds: dict[Literal["right", "wrong"], dict[str, Answer]] = {
+            "right": section.right,
+            "wrong": section.wrong,
+        }
         for kind, answers in kinds.items():
             for name, answer in answers.items():
                 work = _with_sources(solution, _answered(sources, answer, f"{question.name}: {name}"))
@@ -67,7 +72,9 @@ def trials(proof: Proven) -> Iterator[Trial]:
             for mutant in mutants(source):
                 is_declared = mutant.change in section.equivalent
                 work = _with_sources(solution, {at: mutant.source})
-                yield Trial(question.name, "equivalent" if is_declared else "mutant", mutant.change, work=work)
+                yield Trial(
+                    question.name, "equivalent" if is_declared else "mutant", mutant.change, work=work
+                )
 
 
 def _answered(sources: dict[int, str], answer: Answer, label: str) -> dict[int, str]:
@@ -83,4 +90,6 @@ def _answered(sources: dict[int, str], answer: Answer, label: str) -> dict[int, 
 
 
 def _with_sources(work: Work, sources: dict[int, str]) -> Work:
-    return replace(work, cells=[replace(c, source=sources.get(at, c.source)) for at, c in enumerate(work.cells)])
+    return replace(
+        work, cells=[replace(c, source=sources.get(at, c.source)) for at, c in enumerate(work.cells)]
+    )

@@ -37,7 +37,16 @@ _SWAPS: dict[type, tuple[type, ...]] = {
     ast.Is: (ast.IsNot,),
     ast.IsNot: (ast.Is,),
 }
-_DROPPABLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Break, ast.Continue, ast.Raise)
+_DROPPABLE = (
+    ast.Assign,
+    ast.AugAssign,
+    ast.AnnAssign,
+    ast.Expr,
+    ast.Return,
+    ast.Break,
+    ast.Continue,
+    ast.Raise,
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +66,9 @@ def mutants(source: str) -> Iterator[Mutant]:
             text = ast.unparse(_Replace(target, replacement).visit(mutated))
             pairs = zip(original.split("\n"), text.split("\n"), strict=False)
             if changed := next(((old.strip(), new.strip()) for old, new in pairs if old != new), None):
-                yield Mutant(f"without {changed[0]}" if isinstance(replacement, ast.Pass) else changed[1], text)
+                yield Mutant(
+                    f"without {changed[0]}" if isinstance(replacement, ast.Pass) else changed[1], text
+                )
 
 
 def _replacements(node: ast.AST) -> Iterator[ast.AST]:
@@ -65,7 +76,10 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
         yield from (_with(node, op=swap()) for swap in _SWAPS.get(type(node.op), ()))
     if isinstance(node, ast.Compare):
         for at, operator in enumerate(node.ops):
-            yield from (_with(node, ops=[*node.ops[:at], swap(), *node.ops[at + 1 :]]) for swap in _SWAPS[type(operator)])
+            yield from (
+                _with(node, ops=[*node.ops[:at], swap(), *node.ops[at + 1 :]])
+                for swap in _SWAPS[type(operator)]
+            )
     if isinstance(node, ast.UnaryOp) and not isinstance(node.op, ast.UAdd):
         yield node.operand
     if isinstance(node, ast.Constant) and isinstance(node.value, (int, float)):

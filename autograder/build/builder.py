@@ -66,7 +66,11 @@ def proven(path: Path, say: Callable[[str], None], cell_timeout: float | None = 
 
 
 def build_master(
-    path: Path, student_folder: Path, staff_folder: Path, say: Callable[[str], None], cell_timeout: float | None = None
+    path: Path,
+    student_folder: Path,
+    staff_folder: Path,
+    say: Callable[[str], None],
+    cell_timeout: float | None = None,
 ) -> Built:
     with proven(path, say, cell_timeout) as proof:
         notes = _notes(proof)
@@ -80,7 +84,9 @@ def build_master(
     staff |= {name: notebook_bytes(editions[0].solution), "autograder.zip": proof.bundle.data}
     for folder in (student_folder, staff_folder):
         if path.resolve().parent in [folder.resolve(), *((folder / e.language).resolve() for e in editions)]:
-            raise InputError(f"{path}: the output in {folder} would overwrite the master; choose another folder with -o")
+            raise InputError(
+                f"{path}: the output in {folder} would overwrite the master; choose another folder with -o"
+            )
     _remove_stale(student_folder, staff_folder / _WRITTEN_FILES, handouts)
     staff[_WRITTEN_FILES] = json.dumps(sorted(handouts)).encode()
     for folder, files in ((student_folder, handouts), (staff_folder, staff)):
@@ -91,7 +97,11 @@ def build_master(
 
 
 def _prove(
-    master: Master, compiled: Compiled, say: Callable[[str], None], cell_timeout: float | None, stack: contextlib.ExitStack
+    master: Master,
+    compiled: Compiled,
+    say: Callable[[str], None],
+    cell_timeout: float | None,
+    stack: contextlib.ExitStack,
 ) -> Proven:
     draft = draft_manifest(master, compiled)
     environment = choose_environment(pack(compiled.members, draft), None, say)
@@ -117,7 +127,10 @@ def _prove(
 def _prove_with_stock_otter(master: Master, compiled: Compiled, bundle: Bundle) -> None:
     public = {f"files/{name}": data for name, data in compiled.support["files"].items()}
     without_secrets = {n: d for n, d in compiled.members.items() if not n.startswith("files/")} | public
-    for data, only_public in ((bundle.data, False), (pack(without_secrets, draft_manifest(master, compiled)).data, True)):
+    for data, only_public in (
+        (bundle.data, False),
+        (pack(without_secrets, draft_manifest(master, compiled)).data, True),
+    ):
         with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
             files = compiled.support["student_files"]
             solution = notebook_bytes(compiled.editions[0].solution)
@@ -126,23 +139,39 @@ def _prove_with_stock_otter(master: Master, compiled: Compiled, bundle: Bundle) 
         outputs = (output for cell in results.notebook.cells for output in cell.get("outputs", []))
         if not only_public and (error := next((o for o in outputs if o.output_type == "error"), None)):
             raise InputError(f"a cell of the solution raises {error.ename} ({error.evalue}): correct it")
-        failed = [n for n, test in results.results.items() if not (test.passed_all_public if only_public else test.passed_all)]
+        failed = [
+            n
+            for n, test in results.results.items()
+            if not (test.passed_all_public if only_public else test.passed_all)
+        ]
         if failed or not results.possible:
             kind = "public tests, with the handout's files alone," if only_public else "tests"
-            raise InputError(f"the solution fails the {kind} of {listing(failed) or 'every question'}: correct them")
+            raise InputError(
+                f"the solution fails the {kind} of {listing(failed) or 'every question'}: correct them"
+            )
 
 
 def _notes(proof: Proven) -> list[str]:
     automatic = [entry for entry in proof.bundle.entries if entry.manual_points is None]
-    notes = [f"{sum(entry.sealed for entry in automatic)} of {len(automatic)} automatic questions are sealed."]
+    notes = [
+        f"{sum(entry.sealed for entry in automatic)} of {len(automatic)} automatic questions are sealed."
+    ]
     notes += [f"Not sealed: {entry.name}: {entry.why_unsealed}." for entry in automatic if not entry.sealed]
-    if exposed := sorted(proof.compiled.support["autograder_files"].keys() & proof.bundle.student_files.keys()):
-        notes.append(f"A submission can read {listing(exposed)}, which the notebook or an unsealed test needs.")
+    if exposed := sorted(
+        proof.compiled.support["autograder_files"].keys() & proof.bundle.student_files.keys()
+    ):
+        notes.append(
+            f"A submission can read {listing(exposed)}, which the notebook or an unsealed test needs."
+        )
     if earned := [f"{name} ({points:g})" for name, points in proof.blank_scores.items() if points]:
         notes.append(f"The untouched handout earns points: {listing(earned, 20)}.")
     for question in proof.master.questions:
-        if question.config.get("manual") and not any(e.name == question.name and e.manual_points for e in proof.bundle.entries):
-            notes.append(f"{question.name} is not on the marking page, which takes manual questions with points and no tests.")
+        if question.config.get("manual") and not any(
+            e.name == question.name and e.manual_points for e in proof.bundle.entries
+        ):
+            notes.append(
+                f"{question.name} is not on the marking page, which takes manual questions with points and no tests."
+            )
     if proof.master.config.get("solutions_pdf") or proof.master.config.get("template_pdf"):
         notes.append("No PDF was made: use `otter assign` for solutions_pdf and template_pdf.")
     return notes

@@ -19,7 +19,9 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
     """With nothing sealed yet."""
     placed = _landmarks(master, compiled)
     entries = [_entry(master, question, [at for at, _ in placed]) for question in master.questions]
-    entries = [entry for entry in entries if entry.manual_points or f"tests/{entry.name}.py" in compiled.members]
+    entries = [
+        entry for entry in entries if entry.manual_points or f"tests/{entry.name}.py" in compiled.members
+    ]
     edition = compiled.editions[0]
     given = {ast.unparse(node) for node in _statements(edition.handout)}
     imports, answers = [], set()
@@ -88,7 +90,9 @@ def _landmarks(master: Master, compiled: Compiled) -> list[tuple[float, Landmark
             # Of the cells that Otter adds, only checks are followed by id: the others may become an answer.
             at = positions.get(cell["id"], check_cells.get(cell.source))
             following = following - 0.01 if at is None else at
-            _, landmark = merged.setdefault(cell["id"], (following, Landmark("" if at is None else cell["id"], [])))
+            _, landmark = merged.setdefault(
+                cell["id"], (following, Landmark("" if at is None else cell["id"], []))
+            )
             landmark.digests = sorted({*landmark.digests, outline.digest(cell.source)})
     return sorted(merged.values(), key=lambda placed: (placed[0], placed[1].digests))
 
@@ -99,12 +103,23 @@ def _entry(master: Master, question: MasterQuestion, positions: list[float]) -> 
         name=question.name,
         first=sum(at < question.begin for at in positions),
         end=sum(at <= question.end for at in positions),
-        defines=sorted({n for cell in solution if cell.is_code for n in _bound_names(parse_cell(cell.node.source), with_imports=True)}),
+        defines=sorted(
+            {
+                n
+                for cell in solution
+                if cell.is_code
+                for n in _bound_names(parse_cell(cell.node.source), with_imports=True)
+            }
+        ),
     )
     if question.config.get("manual") and not master.block(question, "tests"):
         entry.manual_points = float(question.config.get("points") or 0)
         for language in master.languages or [""]:
             for kind, texts in (("question", entry.prompt), ("solution", entry.model_answer)):
-                cells = [c for c in master.block(question, kind) if c.is_in(language) and (kind == "solution" or not c.is_code)]
+                cells = [
+                    c
+                    for c in master.block(question, kind)
+                    if c.is_in(language) and (kind == "solution" or not c.is_code)
+                ]
                 texts[language] = "\n\n".join(in_language(cell.node.source, language) for cell in cells)
     return entry

@@ -25,7 +25,9 @@ def check_for_leaks(master: Master, edition: Edition) -> None:
     }
     for name, text in texts.items():
         if re.search(r"# (BEGIN )?SOLUTION\b", text):
-            raise InputError(f"{name} has solution markers, but Otter hands it out whole: move it to `autograder_files`")
+            raise InputError(
+                f"{name} has solution markers, but Otter hands it out whole: move it to `autograder_files`"
+            )
     texts["the notebook's tests"] = json.dumps(edition.handout.metadata.get("otter", {}), ensure_ascii=False)
     numbers = {cell.node["id"]: cell.number for cell in master.cells}
     for cell in edition.handout.cells:
@@ -38,21 +40,33 @@ def check_for_leaks(master: Master, edition: Edition) -> None:
         lines = [line for cell in cells for line in _solution_text(cell, edition.language)]
         if place := _found_in(lines, places):
             with blaming(cells[0]):
-                raise InputError(f"its solution also stands in {place}, which students get: remove it from there")
+                raise InputError(
+                    f"its solution also stands in {place}, which students get: remove it from there"
+                )
         tests = master.block(question, "tests")
-        public = _squeezed("\n".join(test_code(cell) for cell in master.cells if cell.block == "tests" and not is_hidden(cell)))
+        public = _squeezed(
+            "\n".join(
+                test_code(cell) for cell in master.cells if cell.block == "tests" and not is_hidden(cell)
+            )
+        )
         for cell in filter(is_hidden, tests):
             code = _squeezed(test_code(cell))
             place = next((name for name, text in places.items() if code in text), "")
             if place and len(code) > 2 * _SHORTEST_TELLING_LINE and code not in public:
                 with blaming(cell):
-                    raise InputError(f"this hidden test also stands in {place}, which students get: remove it from there")
+                    raise InputError(
+                        f"this hidden test also stands in {place}, which students get: remove it from there"
+                    )
 
 
 def _solution_text(cell: MasterCell, language: str) -> list[str]:
     lines = in_language(cell.node.source, language).split("\n")
     if not cell.is_code:
-        return [] if "otter_include" in cell.node.metadata.get("tags", []) else [" ".join(lines)] * (len(cell.node.source) > 40)
+        return (
+            []
+            if "otter_include" in cell.node.metadata.get("tags", [])
+            else [" ".join(lines)] * (len(cell.node.source) > 40)
+        )
     return [lines[at] for at in sorted(solution_lines(lines)) if not _COMMONPLACE.match(lines[at])]
 
 

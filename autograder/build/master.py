@@ -104,7 +104,9 @@ class Master:
                 if tags := [tag for tag in node.metadata.pop("tags", []) if tag not in LANGUAGES]:
                     node.metadata["tags"] = tags
                 cells.append(node)
-        return nbformat.from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": self.metadata, "cells": cells})
+        return nbformat.from_dict(
+            {"nbformat": 4, "nbformat_minor": 5, "metadata": self.metadata, "cells": cells}
+        )
 
 
 def in_language(source: str, language: str) -> str:
@@ -137,7 +139,14 @@ def read_master(path: Path) -> Master:
             for piece in assign.unfence(node):
                 piece.metadata = {k: v for k, v in node.metadata.items() if k not in _RUN_METADATA[:-1]}
                 master.cells.append(MasterCell(piece, number))
-    _give_ids(master.cells, {node.get("id") for node in notebook.cells if document.get("nbformat_minor", 0) >= 5 and node.get("id")})
+    _give_ids(
+        master.cells,
+        {
+            node.get("id")
+            for node in notebook.cells
+            if document.get("nbformat_minor", 0) >= 5 and node.get("id")
+        },
+    )
     _place_cells(master)
     return master
 
@@ -147,7 +156,9 @@ def settings(text: str, known: Sequence[str]) -> dict[str, Any]:
         config = yaml.safe_load(text) or {}
     except yaml.YAMLError as error:
         problem = getattr(error, "problem", "")
-        raise InputError(f"its settings are not valid YAML ({problem}): put text in 'single quotes'") from None
+        raise InputError(
+            f"its settings are not valid YAML ({problem}): put text in 'single quotes'"
+        ) from None
     if not isinstance(config, dict):
         raise InputError("its settings must be lines of the form `key: value`, with a space after the colon")
     _require_known(config, known)
@@ -186,7 +197,9 @@ def _place_cells(master: Master) -> None:
                 cell.block = "marker"
     if open_blocks:
         with blaming(master.cells[master.questions[-1].begin]):
-            raise InputError(f"its {open_blocks[-1]} block never ends: add a raw cell `# END {open_blocks[-1].upper()}`")
+            raise InputError(
+                f"its {open_blocks[-1]} block never ends: add a raw cell `# END {open_blocks[-1].upper()}`"
+            )
 
 
 def _cross_boundary(master: Master, open_blocks: list[str], position: int, edge: str, kind: str) -> None:

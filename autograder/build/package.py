@@ -1,15 +1,13 @@
 """Packs the zip: the tested versions pinned, the manifest added, the same bytes every time."""
 
-import io
 import re
-import zipfile
 from importlib.metadata import packages_distributions
 
 import yaml
 from packaging.utils import canonicalize_name
 
 from autograder.bundle import manifest
-from autograder.bundle.archive import Bundle
+from autograder.bundle.archive import Bundle, zip_bytes
 from autograder.run.environment import Environment
 
 # Otter itself imports the first two, and scikit-learn's numbers depend on the third.
@@ -17,14 +15,7 @@ _ALWAYS_PINNED = ("numpy", "pandas", "scipy")
 
 
 def pack(members: dict[str, bytes], described: manifest.Manifest) -> Bundle:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in sorted({**members, manifest.FILE_NAME: manifest.serialise(described)}.items()):
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3
-            entry.external_attr = (0o100755 if name in ("run_autograder", "setup.sh") else 0o100644) << 16
-            archive.writestr(entry, data)
-    return Bundle(buffer.getvalue(), "the zip")
+    return Bundle(zip_bytes({**members, manifest.FILE_NAME: manifest.serialise(described)}), "the zip")
 
 
 def pinned_environment(text: bytes, modules: set[str], environment: Environment) -> bytes:
@@ -37,11 +28,20 @@ def pinned_environment(text: bytes, modules: set[str], environment: Environment)
     wanted.update(map(canonicalize_name, _ALWAYS_PINNED))
     for listed, operator in ((dependencies, "="), (pip, "==")):
         for at, line in enumerate(listed):
-            found = isinstance(line, str) and re.fullmatch(r"\s*([\w.-]+)(\[.*\])?[\s\d.*,<>=!~a-z]*(#.*)?", line)
-            if found and (name := canonicalize_name(found[1])) in environment.versions and name not in ("python", "pip"):
+            found = isinstance(line, str) and re.fullmatch(
+                r"\s*([\w.-]+)(\[.*\])?[\s\d.*,<>=!~a-z]*(#.*)?", line
+            )
+            if (
+                found
+                and (name := canonicalize_name(found[1])) in environment.versions
+                and name not in ("python", "pip")
+            ):
                 listed[at] = f"{found[1]}{found[2] or ''}{operator}{_public(environment.versions[name])}"
                 wanted.discard(name)
-    pip += [f"{name}=={_public(environment.versions[name])}" for name in sorted(wanted & environment.versions.keys())]
+    pip += [
+        f"{name}=={_public(environment.versions[name])}"
+        for name in sorted(wanted & environment.versions.keys())
+    ]
     python = "python=" + ".".join(environment.versions["python"].split(".")[:2])
     document["dependencies"] = [python, *(e for e in dependencies if not re.match(r"python\b(?!-)", str(e)))]
     return yaml.safe_dump(document, sort_keys=False).encode()

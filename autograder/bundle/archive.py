@@ -43,15 +43,24 @@ class Bundle:
         self.config = _config(members)
         _refuse_unsupported(self.config, members)
         self.manifest = manifest.parse(members[manifest.FILE_NAME]) if manifest.FILE_NAME in members else None
-        self.files = {name.removeprefix("files/"): data for name, data in members.items() if name.startswith("files/")}
-        self.environment = {name: decode(members[name], name)[0] for name in ("environment.yml", "requirements.txt") if name in members}
+        self.files = {
+            name.removeprefix("files/"): data for name, data in members.items() if name.startswith("files/")
+        }
+        self.environment = {
+            name: decode(members[name], name)[0]
+            for name in ("environment.yml", "requirements.txt")
+            if name in members
+        }
         tests = {
             found[1]: decode(data, name)[0]
             for name, data in members.items()
             if (found := re.fullmatch(r"tests/([^/.][^/]*)\.py", name)) and found[1] != "__init__"
         }
         order = {question.name: place for place, question in enumerate(self.entries)}
-        self.tests = {stem: tests[stem] for stem in sorted(tests, key=lambda stem: (order.get(stem, len(order)), natural_key(stem)))}
+        self.tests = {
+            stem: tests[stem]
+            for stem in sorted(tests, key=lambda stem: (order.get(stem, len(order)), natural_key(stem)))
+        }
         if not self.tests and not self.entries:
             raise InputError("it has no tests/*.py, so it is not an Otter autograder zip")
 
@@ -84,6 +93,18 @@ class Bundle:
         return notes + (["The zip's e-mail plugin is not run."] if self.config.get("plugins") else [])
 
 
+def zip_bytes(members: dict[str, bytes]) -> bytes:
+    """The same bytes for the same members: no times, and no compression, which varies between machines."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in sorted(members.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3
+            entry.external_attr = (0o100755 if name in ("run_autograder", "setup.sh") else 0o100644) << 16
+            archive.writestr(entry, data)
+    return buffer.getvalue()
+
+
 def _members(data: bytes) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -114,10 +135,16 @@ def _config(members: dict[str, bytes]) -> dict[str, Any]:
 
 
 def _refuse_unsupported(config: dict[str, Any], members: dict[str, bytes]) -> None:
-    if str(config.get("lang")).lower() == "r" or any(re.fullmatch(r"tests/.*\.[Rr]", name) for name in members):
+    if str(config.get("lang")).lower() == "r" or any(
+        re.fullmatch(r"tests/.*\.[Rr]", name) for name in members
+    ):
         raise InputError("it is an R assignment, and only Python is graded here; use `otter grade`")
     if config.get("grade_from_log"):
         raise InputError("it sets grade_from_log, which would unpickle students' logs; build it without")
-    names = [next(iter(plugin)) if isinstance(plugin, dict) else plugin for plugin in config.get("plugins") or []]
+    names = [
+        next(iter(plugin)) if isinstance(plugin, dict) else plugin for plugin in config.get("plugins") or []
+    ]
     if plugins := [str(name) for name in names if not str(name).endswith("GmailNotifications")]:
-        raise InputError(f"its plugins can change scores and are not run here ({', '.join(plugins)}); build it without")
+        raise InputError(
+            f"its plugins can change scores and are not run here ({', '.join(plugins)}); build it without"
+        )

@@ -19,13 +19,17 @@ class Outline:
         uses = Counter(each for each, _ in known)
         by_text = {each: place for each, place in known if uses[each] == 1}
         by_id = {mark.id: place for place, mark in enumerate(self._landmarks) if mark.id}
-        found = [by_text.get(text, by_id.get(cell.id)) for cell, text in zip(cells, self._digests, strict=True)]
+        found = [
+            by_text.get(text, by_id.get(cell.id)) for cell, text in zip(cells, self._digests, strict=True)
+        ]
         self._places = _in_order(found)
 
     def span(self, question: QuestionEntry) -> range:
         """The student's cells between the last landmark before the question and the first one after it."""
         start = max((at + 1 for at, place in self._places.items() if place < question.first), default=0)
-        end = min((at for at, place in self._places.items() if place >= question.end), default=len(self._digests))
+        end = min(
+            (at for at, place in self._places.items() if place >= question.end), default=len(self._digests)
+        )
         return range(start, end)
 
     def answer_cells(self, question: QuestionEntry, cells: list[Cell]) -> list[int]:
@@ -48,7 +52,9 @@ def _in_order(found: list[int | None]) -> dict[int, int]:
     longest_ending_with: dict[int, tuple[tuple[int, int], ...]] = {}
     for at, place in enumerate(found):
         if place is not None:
-            before = max((run for last, run in longest_ending_with.items() if last < place), key=len, default=())
+            before = max(
+                (run for last, run in longest_ending_with.items() if last < place), key=len, default=()
+            )
             if len(before) >= len(longest_ending_with.get(place, ())):
                 longest_ending_with[place] = (*before, (at, place))
     return dict(max(longest_ending_with.values(), key=len, default=()))

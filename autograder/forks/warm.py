@@ -34,7 +34,9 @@ def main(descriptor: int) -> None:
         send_json(connection, {"readable": setup["readable"]})
         roles: dict[str, server.Role] = {
             "nursery": lambda _, given: _nursery(setup, socket.socket(fileno=given[0])),
-            "examiner": lambda asked, given: Examiner(setup).serve(socket.socket(fileno=given[0]), asked["folder"]),
+            "examiner": lambda asked, given: Examiner(setup).serve(
+                socket.socket(fileno=given[0]), asked["folder"]
+            ),
         }
         server.adopt_orphans()
         server.serve(connection, roles, {}, patient=True)

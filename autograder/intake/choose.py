@@ -82,7 +82,12 @@ def choose(items: list[Item], bundle: Bundle) -> tuple[str, Work | None, str]:
 
 
 def _collect(
-    items: list[Item], outer: str | None, depth: int, bundle: Bundle, tally: _Tally, opened: contextlib.ExitStack
+    items: list[Item],
+    outer: str | None,
+    depth: int,
+    bundle: Bundle,
+    tally: _Tally,
+    opened: contextlib.ExitStack,
 ) -> None:
     items = [item for item in items if not item.is_junk]
     tally.size += sum(item.size for item in items)
@@ -109,7 +114,9 @@ def _collect(
                 continue
             if is_notebook(item):
                 candidate.work = read_notebook(item.name, item.read())
-            elif _SCRIPT.fullmatch(item.name) and "tests" not in item.parts[:-1] and item.name != "__init__.py":
+            elif (
+                _SCRIPT.fullmatch(item.name) and "tests" not in item.parts[:-1] and item.name != "__init__.py"
+            ):
                 candidate.work = read_script(item.name, item.read())
             else:
                 continue
@@ -123,12 +130,16 @@ def _collect(
 
 
 def _has_gradable_name(item: Item) -> bool:
-    return not item.is_junk and bool(is_zip(item) or _NOTEBOOK.fullmatch(item.name) or _SCRIPT.fullmatch(item.name))
+    return not item.is_junk and bool(
+        is_zip(item) or _NOTEBOOK.fullmatch(item.name) or _SCRIPT.fullmatch(item.name)
+    )
 
 
 def _best(candidates: list[_Candidate], bundle: Bundle) -> tuple[_Candidate, str]:
     readable = [(_rank(each, each.work, bundle), each, each.work) for each in candidates if each.work]
-    broken = sorted((each for each in candidates if each.problem), key=lambda each: not is_notebook(each.item))
+    broken = sorted(
+        (each for each in candidates if each.problem), key=lambda each: not is_notebook(each.item)
+    )
     if not readable:
         return broken[0], broken[0].problem
     top = max(rank for rank, _, _ in readable)
@@ -157,10 +168,18 @@ def _rank(candidate: _Candidate, work: Work, bundle: Bundle) -> tuple[int, ...]:
 
 def _files_beside(chosen: _Candidate, bundle: Bundle) -> dict[str, bytes]:
     folder = chosen.item.parts[:-1]
-    inside = [item.below(len(folder)) for item in chosen.siblings if item.parts[: len(folder)] == folder and item is not chosen.item]
+    inside = [
+        item.below(len(folder))
+        for item in chosen.siblings
+        if item.parts[: len(folder)] == folder and item is not chosen.item
+    ]
     named = {item.path: item for item in inside if item.parts and item.parts[0] != "tests"}
     # Canvas renames a file that is handed in again: helper-1.py.
     for path, item in list(named.items()):
         named.setdefault(re.sub(r"-\d+(?=\.\w+$)", "", path) if path.endswith(".py") else path, item)
     folders = {"/".join(item.parts[:end]) for item in named.values() for end in range(len(item.parts))}
-    return {path: item.read() for path, item in named.items() if path not in bundle.student_files and path not in folders}
+    return {
+        path: item.read()
+        for path, item in named.items()
+        if path not in bundle.student_files and path not in folders
+    }

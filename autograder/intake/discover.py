@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator, Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -30,7 +30,7 @@ class Intake:
         self._provided = {name.partition("/")[0] for name in bundle.files} | {"tests"}
         self.passed_over: list[tuple[str, str]] = []  # each path, and why
 
-    def read(self, path: Path) -> Iterator[Found]:
+    def read(self, path: Path) -> Generator[Found, None, None]:
         if not path.exists():
             raise InputError(f"no such file or folder: {path}")
         count = 0
@@ -40,7 +40,9 @@ class Intake:
                 count += 1
                 yield submission, work
         if not count:
-            raise InputError(f"no submissions in {path}: expected notebooks, scripts, zips or an LMS download")
+            raise InputError(
+                f"no submissions in {path}: expected notebooks, scripts, zips or an LMS download"
+            )
 
     def _read(self, path: Path, name: str) -> Iterator[Found]:
         if path.is_dir():
@@ -102,13 +104,21 @@ class Intake:
     def _claimed(self, entries: list[tuple[lms.Claim, list[Item]]], prefix: str) -> Found:
         attempts = defaultdict(list)
         for claim, items in entries:
-            attempts[claim.feedback_prefix if claim.lms == "brightspace" else claim.submitted].append((claim, items))
+            attempts[claim.feedback_prefix if claim.lms == "brightspace" else claim.submitted].append(
+                (claim, items)
+            )
         ordered = sorted(attempts.values(), key=_recency)
         for attempt in ordered[:-1]:
-            self.passed_over += [(prefix + items[0].parts[0], "another attempt counts") for _, items in attempt]
+            self.passed_over += [
+                (prefix + items[0].parts[0], "another attempt counts") for _, items in attempt
+            ]
         claim = ordered[-1][0][0]
         own_names = {
-            (replace(item, parts=(each.rest, *item.parts[1:])) if each.rest else item.below(len(item.parts) > 1)): item
+            (
+                replace(item, parts=(each.rest, *item.parts[1:]))
+                if each.rest
+                else item.below(len(item.parts) > 1)
+            ): item
             for each, items in ordered[-1]
             for item in items
         }

@@ -43,7 +43,11 @@ def read_notebook(name: str, data: bytes) -> Work:
     if not isinstance(raw_cells, list):  # format 3 and earlier
         if "worksheets" not in document:
             raise InputError(f"{name} is JSON but not a notebook")
-        raw_cells = [cell for sheet in _sequence(document["worksheets"]) for cell in _sequence(_mapping(sheet).get("cells"))]
+        raw_cells = [
+            cell
+            for sheet in _sequence(document["worksheets"])
+            for cell in _sequence(_mapping(sheet).get("cells"))
+        ]
     assignment = _mapping(_mapping(document.get("metadata")).get("otter")).get("assignment_name")
     cells = [_cell(_mapping(cell)) for cell in raw_cells[: _MOST_CELLS + 1]]
     return _within_limits(Work(name, cells, assignment=_source(assignment)[:200]))
@@ -104,7 +108,11 @@ def _within_limits(work: Work) -> Work:
 
 
 def _source(value: Any) -> str:
-    text = value if isinstance(value, str) else "".join(line for line in _sequence(value) if isinstance(line, str))
+    text = (
+        value
+        if isinstance(value, str)
+        else "".join(line for line in _sequence(value) if isinstance(line, str))
+    )
     return storable(text).replace("\r\n", "\n")
 
 

@@ -38,7 +38,14 @@ class Link:
             match self._receive():
                 case ("call", int(number), tuple(lent_arguments), dict(lent_keywords)):
                     self._answer_call(number, lent_arguments, lent_keywords)
-                case ("return" | "raise" as outcome, value, int(same_as), list(changes), str(text), list(warned)):
+                case (
+                    "return" | "raise" as outcome,
+                    value,
+                    int(same_as),
+                    list(changes),
+                    str(text),
+                    list(warned),
+                ):
                     given = [*arguments, *keywords.values()]
                     for position, changed in changes:
                         _update_in_place(given[position], changed)

@@ -76,7 +76,9 @@ class Proxy(_Remote):
             return self._link.request("contents", self) == other
         if not _is_proxy(other):
             return False
-        return bool(self._link.request("eq", self, other)) and not self._link.request("eq", self, "\0anything")
+        return bool(self._link.request("eq", self, other)) and not self._link.request(
+            "eq", self, "\0anything"
+        )
 
     def __contains__(self, item: object) -> bool:
         return any(item == each for each in self) and bool(self._link.request("contains", self, item))  # type: ignore[attr-defined]
@@ -100,7 +102,10 @@ class Proxy(_Remote):
     def __signature__(self) -> inspect.Signature:
         parameters = self._link.request("signature", self)
         return inspect.Signature(
-            [inspect.Parameter(name, kind, **dict(zip(["default"], rest, strict=False))) for name, kind, *rest in parameters]
+            [
+                inspect.Parameter(name, kind, **dict(zip(["default"], rest, strict=False)))
+                for name, kind, *rest in parameters
+            ]
         )
 
 

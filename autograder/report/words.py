@@ -19,15 +19,24 @@ _WORDS = {
     "points": ("Points", "Points"),
     "remarks": ("Remarques", "Remarks"),
     "unmarked": ("Pas encore corrigée", "Not marked yet"),
-    "partial total": ("Ce total ne compte pas encore les questions à corriger.", "This total does not yet count the unmarked questions."),
+    "partial total": (
+        "Ce total ne compte pas encore les questions à corriger.",
+        "This total does not yet count the unmarked questions.",
+    ),
     "late": ("Pénalité de retard", "Late penalty"),
     "adjusted": ("Note ajustée par l'équipe d'enseignement.", "Score adjusted by the teaching staff."),
     "comment": ("Commentaire", "Comment"),
     "passed": ("Tests réussis : {passed} sur {count}.", "Tests passed: {passed} of {count}."),
     "public test": ("Ce test public échoue :", "This public test fails:"),
     "errors": ("Erreurs dans votre notebook", "Errors in your notebook"),
-    "counting": ("Les cellules sont comptées depuis le haut, texte compris.", "Cells are counted from the top, text cells included."),
-    "stopped": ("Cette instruction a été arrêtée, et le reste a été corrigé.", "This statement was stopped, and the rest was graded."),
+    "counting": (
+        "Les cellules sont comptées depuis le haut, texte compris.",
+        "Cells are counted from the top, text cells included.",
+    ),
+    "stopped": (
+        "Cette instruction a été arrêtée, et le reste a été corrigé.",
+        "This statement was stopped, and the rest was graded.",
+    ),
     "failure": (
         "La correction a échoué de notre côté. Ce n'est pas un zéro : votre travail sera corrigé de nouveau.",
         "Grading failed on our side. This is not a zero: your work will be graded again.",
@@ -41,8 +50,14 @@ _WORDS = {
         "Votre remise contient plusieurs notebooks : dites à l'équipe d'enseignement lequel corriger.",
         "Your submission holds several notebooks: tell the teaching staff which one to grade.",
     ),
-    "Several attempts": ("L'équipe d'enseignement doit choisir laquelle de vos remises corriger.", "The teaching staff must choose which of your attempts to grade."),
-    "Another assignment": ("Ce notebook est celui d'un autre travail.", "This notebook belongs to another assignment."),
+    "Several attempts": (
+        "L'équipe d'enseignement doit choisir laquelle de vos remises corriger.",
+        "The teaching staff must choose which of your attempts to grade.",
+    ),
+    "Another assignment": (
+        "Ce notebook est celui d'un autre travail.",
+        "This notebook belongs to another assignment.",
+    ),
     "Refused": (
         "Votre archive est trop volumineuse ou contient des chemins interdits. Remettez le notebook seul.",
         "Your archive is too large or holds forbidden paths. Hand in the notebook by itself.",
@@ -53,7 +68,9 @@ _WORDS = {
 def say(key: str, language: str, **values: object) -> str:
     """In both languages, if the student's is not known."""
     french, english = (text.format(**values) for text in _WORDS[key])
-    return {"fr": french, "en": english}.get(language, french if french == english else f"{french} / {english}")
+    return {"fr": french, "en": english}.get(
+        language, french if french == english else f"{french} / {english}"
+    )
 
 
 def stop_in_full(stop: Stop, language: str) -> str:

@@ -46,7 +46,9 @@ class Stopped(Exception):
 
 
 class Attempt:
-    def __init__(self, worker: Worker, limits: Limits, budget: Budget, *, per_statement: bool = False) -> None:
+    def __init__(
+        self, worker: Worker, limits: Limits, budget: Budget, *, per_statement: bool = False
+    ) -> None:
         self._worker, self._limits, self._budget, self._per_statement = worker, limits, budget, per_statement
         self._resources = contextlib.ExitStack()
         self._poll = select.poll()
@@ -73,13 +75,17 @@ class Attempt:
         home = Path(tempfile.mkdtemp(dir=self._worker.scratch))
         self._resources.callback(remove_tree, home)
         write_tree(home / "work", files)
-        limits = replace(self._limits, disk=self._limits.disk + sum(len(data) + 4096 for data in files.values()))
+        limits = replace(
+            self._limits, disk=self._limits.disk + sum(len(data) + 4096 for data in files.values())
+        )
         self._progress = self._resources.enter_context(tempfile.TemporaryFile(dir=self._worker.scratch))
         self.student, theirs = self._pair()
         self._judge_end, student_end = self._pair()
         with theirs, student_end:
             given = (theirs.fileno(), student_end.fileno(), self._progress.fileno())
-            pid = self._worker.nursery.ask("student", given, home=str(home), memory=limits.memory, disk=limits.disk)
+            pid = self._worker.nursery.ask(
+                "student", given, home=str(home), memory=limits.memory, disk=limits.disk
+            )
         self._student_pid = pid
         self._await_confinement()
         self.watch = Watch(pid, str(home), limits, self._worker.inherited_memory)
@@ -97,7 +103,9 @@ class Attempt:
             self.judge, theirs = self._pair()
             with theirs, self._judge_end:
                 given = (theirs.fileno(), self._judge_end.fileno())
-                self._judge_pid = self._worker.examiner.ask("judge", given, memory=self._limits.memory + 2**30)
+                self._judge_pid = self._worker.examiner.ask(
+                    "judge", given, memory=self._limits.memory + 2**30
+                )
             self.watch.judge = self._judge_pid
             self._listen_to(self.judge)
         self.judge.sendall(json_frame(message))
@@ -117,7 +125,9 @@ class Attempt:
 
     def stopped(self, cause: Cause) -> Stopped:
         if self._forked_at and cause not in ("crash", "exit") and self.watch.background_is_to_blame(cause):
-            return Stopped(cause, self._forked_at, in_background=self._forked_at != self.place() or bool(self.question))
+            return Stopped(
+                cause, self._forked_at, in_background=self._forked_at != self.place() or bool(self.question)
+            )
         return Stopped(cause, self.place())
 
     def died(self) -> Stopped:
@@ -127,7 +137,9 @@ class Attempt:
         code = self._worker.nursery.ask("end", pid=pid)
         declared = self._read_progress()[3].rstrip(b"\0").decode(errors="replace")
         if code == -signal.SIGKILL and was_dead and self._listener is not None and not self._has_sent_kill:
-            raise GraderError("the submission's process was killed from outside; is the machine out of memory?")
+            raise GraderError(
+                "the submission's process was killed from outside; is the machine out of memory?"
+            )
         cause: Cause = "disk" if code == -signal.SIGXFSZ else "crash" if code < 0 else "exit"
         return Stopped(next((each for each in _DECLARED_CAUSES if each == declared), cause), self.place())
 
@@ -147,7 +159,9 @@ class Attempt:
         return dead
 
     def _read_progress(self) -> tuple[Any, ...]:
-        return PROGRESS.unpack(os.pread(self._progress.fileno(), PROGRESS.size, 0).ljust(PROGRESS.size, b"\0"))
+        return PROGRESS.unpack(
+            os.pread(self._progress.fileno(), PROGRESS.size, 0).ljust(PROGRESS.size, b"\0")
+        )
 
     def _await_confinement(self) -> None:
         # No student code has run yet, so this much can be trusted.
@@ -168,7 +182,9 @@ class Attempt:
         self._poll.register(connection, select.POLLIN)
 
     def _flush(self) -> None:
-        with contextlib.suppress(OSError):  # a full pipe is tried again, and a dead reader is noticed elsewhere
+        with contextlib.suppress(
+            OSError
+        ):  # a full pipe is tried again, and a dead reader is noticed elsewhere
             del self._outbox[: self.student.send(self._outbox, socket.MSG_DONTWAIT)]
         self._poll.modify(self.student, select.POLLIN | (select.POLLOUT if self._outbox else 0))
 

@@ -3,7 +3,7 @@
 import os
 import queue
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TypeVar
@@ -92,8 +92,11 @@ class Grader:
                     worker.close()
         return Result(failure=failure), None
 
-    def grade_all(self, works: Iterable[tuple[Key, Work]], limits: Limits, jobs: int) -> Iterator[tuple[Key, Result]]:
+    def grade_all(
+        self, works: Iterable[tuple[Key, Work]], limits: Limits, jobs: int | None = None
+    ) -> Generator[tuple[Key, Result], None, None]:
         """Results as they arrive. Only a few pieces of work are in memory at a time."""
+        jobs = jobs or _usable_cores()
         running: dict[Future[Result], Key] = {}
 
         def finished() -> Iterator[tuple[Key, Result]]:
@@ -136,7 +139,9 @@ class Grader:
         except (GraderError, Stopped) as error:
             raise InputError(f"cannot confine submissions: {error}. {WAYS_FORWARD}") from None
         if breaches:
-            raise InputError(f"cannot confine submissions: a test process could {breaches[0]}. {WAYS_FORWARD}")
+            raise InputError(
+                f"cannot confine submissions: a test process could {breaches[0]}. {WAYS_FORWARD}"
+            )
 
 
 def list_questions(bundle: Bundle, descriptions: dict[str, dict[str, object]]) -> list[Question]:
@@ -152,5 +157,5 @@ def list_questions(bundle: Bundle, descriptions: dict[str, dict[str, object]]) -
     return sorted(questions, key=lambda question: order.get(question.name, len(order)))
 
 
-def default_jobs() -> int:
+def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

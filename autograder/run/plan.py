@@ -46,7 +46,9 @@ def make_plan(bundle: Bundle, work: Work) -> Plan:
 
 
 def _apply_outline(bundle: Bundle, outline: Outline, cells: list[dict[str, Any]]) -> None:
-    checked = {name for cell in cells for name in (*cell["checks"], *source.checked_questions(cell["source"]))}
+    checked = {
+        name for cell in cells for name in (*cell["checks"], *source.checked_questions(cell["source"]))
+    }
     for question in bundle.entries:
         if question.manual_points is not None:
             for at in outline.span(question):
@@ -54,7 +56,9 @@ def _apply_outline(bundle: Bundle, outline: Outline, cells: list[dict[str, Any]]
         if question.name in bundle.tests and question.name not in checked:
             end = outline.span(question).stop
             # An answer that was moved further down is tested at the end, as Otter would.
-            if end and (not question.defines or any(source.binds(c["source"], question.defines) for c in cells[:end])):
+            if end and (
+                not question.defines or any(source.binds(c["source"], question.defines) for c in cells[:end])
+            ):
                 cells[end - 1]["checks"].append(question.name)
 
 
@@ -78,7 +82,12 @@ def _folder(bundle: Bundle, work: Work) -> dict[str, bytes]:
 def _notebook_text(work: Work) -> str:
     unrun = {"outputs": [], "execution_count": None}
     cells = [
-        {"cell_type": cell.kind, "metadata": {}, "source": cell.source, **(unrun if cell.kind == "code" else {})}
+        {
+            "cell_type": cell.kind,
+            "metadata": {},
+            "source": cell.source,
+            **(unrun if cell.kind == "code" else {}),
+        }
         for cell in work.cells
     ]
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})

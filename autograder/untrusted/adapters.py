@@ -77,7 +77,9 @@ def _ignored_in_own_folder(function: Callable[..., None]) -> Callable[..., None]
 
     @functools.wraps(function)
     def call(path: Any, *arguments: Any, **keywords: Any) -> None:
-        if isinstance(path, int) or os.path.realpath(os.fsdecode(path)).startswith(os.environ["TMPDIR"] + "/"):
+        if isinstance(path, int) or os.path.realpath(os.fsdecode(path)).startswith(
+            os.environ["TMPDIR"] + "/"
+        ):
             os.stat(path)
         else:
             function(path, *arguments, **keywords)
@@ -133,5 +135,7 @@ def _serve_shipped_datasets(descriptions: list[str]) -> None:
         raise urllib.error.URLError("there is no network during grading")
 
     fetch = vars(sys.modules["ucimlrepo.fetch"])
-    fetch["urllib"] = SimpleNamespace(request=SimpleNamespace(urlopen=urlopen), parse=urllib.parse, error=urllib.error)
+    fetch["urllib"] = SimpleNamespace(
+        request=SimpleNamespace(urlopen=urlopen), parse=urllib.parse, error=urllib.error
+    )
     fetch["ssl"] = SimpleNamespace(create_default_context=lambda **_: None)

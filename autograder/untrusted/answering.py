@@ -73,7 +73,9 @@ class Answerer:
             self._answer(*request)
         sys.stdout, self._serving = original, False
 
-    def _answer(self, operation: str, arguments: tuple[Any, ...], keywords: dict[str, Any], context: Any) -> None:
+    def _answer(
+        self, operation: str, arguments: tuple[Any, ...], keywords: dict[str, Any], context: Any
+    ) -> None:
         given = [*arguments, *keywords.values()]
         before = {place: self._codec.dumps(value) for place, value in enumerate(given) if _is_mutable(value)}
         states, numpy_errors = context
@@ -91,7 +93,9 @@ class Answerer:
         warned = [(_lineage(each.category), str(each.message)) for each in caught[:_MOST_WARNINGS]]
         same_as = next((place for place in before if given[place] is value), -1)
         try:
-            changes = [(place, given[place]) for place in before if self._codec.dumps(given[place]) != before[place]]
+            changes = [
+                (place, given[place]) for place in before if self._codec.dumps(given[place]) != before[place]
+            ]
             reply = self._codec.dumps((outcome, value, same_as, changes, self._sink.take(), warned))
         except Exception as error:
             reply = self._codec.dumps(("raise", _describe_error(error), -1, [], "", []))

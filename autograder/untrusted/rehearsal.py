@@ -19,7 +19,11 @@ def warm_lazy_paths(shell: Any, *, draws: bool) -> None:
     shell.run_cell("pass\nNone")
     testfiles.run_case(testfiles.load(_DOCTEST, "q"), 0, {})
     _round_trip([np.eye(2), np.float64(1), np.allclose(1, 1), str(np.eye(2))])
-    for module, use in (("pandas", _pandas), ("sklearn.linear_model", _sklearn), ("matplotlib.pyplot", _pyplot)):
+    for module, use in (
+        ("pandas", _pandas),
+        ("sklearn.linear_model", _sklearn),
+        ("matplotlib.pyplot", _pyplot),
+    ):
         if module in sys.modules:
             # Only speed depends on this, and a course may pin versions that we have never seen.
             with contextlib.suppress(Exception), warnings.catch_warnings():

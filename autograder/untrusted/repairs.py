@@ -17,7 +17,9 @@ _originals: dict[str, Any] = {}
 
 
 def remember_builtins() -> None:
-    _originals.update({name: value for name, value in _BUILTINS.items() if callable(value) and name[0] != "_"})
+    _originals.update(
+        {name: value for name, value in _BUILTINS.items() if callable(value) and name[0] != "_"}
+    )
 
 
 def restore_broken_builtins() -> None:
@@ -48,7 +50,10 @@ def ordinary_conditions() -> Iterator[None]:
     }
     _BUILTINS.update({name: _originals[name] for name in replaced})
     try:
-        with warnings.catch_warnings(), np.errstate(divide="warn", over="warn", under="ignore", invalid="warn"):
+        with (
+            warnings.catch_warnings(),
+            np.errstate(divide="warn", over="warn", under="ignore", invalid="warn"),
+        ):
             warnings.simplefilter("default")
             yield
     finally:

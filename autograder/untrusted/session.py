@@ -36,7 +36,9 @@ class Session:
         self._pid, self._folder = os.getpid(), os.getcwd()
         self._skipped = {tuple(place) for place in plan["skipped"]}
         self._sink = Sink(0, plan["output"], self._overflow)
-        self._answerer = Answerer(judge, self._shell.user_ns, Sink(0, plan["output"], self._overflow), self.settle)
+        self._answerer = Answerer(
+            judge, self._shell.user_ns, Sink(0, plan["output"], self._overflow), self.settle
+        )
         self._colab = repairs.ColabImports()
         self._cell = self._statement = self._line = self._blank_lines = 0
         self._filename = ""
@@ -109,7 +111,9 @@ class Session:
         if isinstance(error, MemoryError):
             self._stop("memory")
         started, self._started = self._started, time.monotonic()
-        if self._started - started > _SECONDS_TO_FILL_DISK and disk.folder_exceeds(self._home, self._plan["disk"]):
+        if self._started - started > _SECONDS_TO_FILL_DISK and disk.folder_exceeds(
+            self._home, self._plan["disk"]
+        ):
             self._stop("disk")
 
     def _overflow(self) -> None:
@@ -132,18 +136,37 @@ class Session:
             lines = [error.lineno or 1]
         line = lines[-1] + self._blank_lines if lines else self._line
         message = repairs.text_of(error).replace(self._folder, ".")[:1000]
-        send_json(self._control, {"event": "error", "line": line, "kind": type(error).__name__, "message": message, "cell": self._cell})
+        send_json(
+            self._control,
+            {
+                "event": "error",
+                "line": line,
+                "kind": type(error).__name__,
+                "message": message,
+                "cell": self._cell,
+            },
+        )
 
     def _show(self, kind: str, data: str) -> None:
-        if os.getpid() != self._pid or self._testing or threading.current_thread() is not threading.main_thread():
+        if (
+            os.getpid() != self._pid
+            or self._testing
+            or threading.current_thread() is not threading.main_thread()
+        ):
             return
         most = _KEPT_CHARACTERS if kind == "text" else _MOST_IMAGE_CHARACTERS
         for each_kind, each in (("text", self._sink.take()), (kind, data[:most])):
             if each:
-                send_json(self._control, {"event": "output", "cell": self._cell, "kind": each_kind, "data": each})
+                send_json(
+                    self._control, {"event": "output", "cell": self._cell, "kind": each_kind, "data": each}
+                )
 
     def _check(self, name: str, namespace: dict[str, Any] | None) -> None:
-        if not self._testing and os.getpid() == self._pid and threading.current_thread() is threading.main_thread():
+        if (
+            not self._testing
+            and os.getpid() == self._pid
+            and threading.current_thread() is threading.main_thread()
+        ):
             self._ask("check", namespace, test=str(name))
 
     def _ask(self, event: str, namespace: dict[str, Any] | None = None, **details: Any) -> None:
@@ -170,6 +193,8 @@ class Session:
             if test_file is not None:
                 source = testfiles.doctest_source(test_file.test_cases[index])
                 verdict = testfiles.run_case(test_file, index, repairs.without_shadows(namespace, source))
-            out_of_memory = not verdict["passed"] and re.search(r"^\s*\S*MemoryError\b", verdict["message"], re.M)
+            out_of_memory = not verdict["passed"] and re.search(
+                r"^\s*\S*MemoryError\b", verdict["message"], re.M
+            )
             self.settle(MemoryError() if out_of_memory else None)
             send_json(self._control, {"event": "verdict", **verdict})

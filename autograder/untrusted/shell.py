@@ -138,7 +138,11 @@ class NotebookShell(InteractiveShell):
             self.user_ns["_exit_code"] = 1
             return
         # IPython's own needs a terminal device.
-        streams: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
+        streams: dict[str, Any] = {
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.STDOUT,
+            "errors": "replace",
+        }
         with subprocess.Popen(command, shell=True, **streams) as process:
             if process.stdout and not command.rstrip().endswith("&"):
                 shutil.copyfileobj(process.stdout, sys.stdout)

@@ -1,0 +1,126 @@
+"""What the commands do, as functions. Each imports its stage only when called, so the others stay quick."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autograder.errors import GraderError, InputError
+
+if TYPE_CHECKING:
+    from autograder.audit.auditor import Audit
+    from autograder.batch import Graded
+    from autograder.build.builder import Built
+    from autograder.doctor import Diagnosis
+    from autograder.export.fill import Exported
+    from autograder.mark.server import MarkingServer
+
+__all__ = [
+    "GraderError",
+    "InputError",
+    "audit",
+    "build",
+    "doctor",
+    "export",
+    "grade",
+    "import_marks",
+    "marking_server",
+    "new",
+]
+
+PathLike = str | os.PathLike[str]
+Say = Callable[[str], None]
+
+
+def new(name: PathLike) -> Path:
+    from autograder.build.scaffold import start_assignment
+
+    return start_assignment(Path(name))
+
+
+def build(
+    master: PathLike, out: PathLike | None = None, *, cell_timeout: float | None = None, say: Say = print
+) -> "Built":
+    """Into `out`/student and `out`/autograder, or else into student/NAME and dist/NAME."""
+    from autograder.build.builder import build_master
+
+    path = _master_path(master)
+    folders = (
+        (Path(out, "student"), Path(out, "autograder"))
+        if out
+        else (Path("student", path.stem), Path("dist", path.stem))
+    )
+    return build_master(path, *folders, say, cell_timeout)
+
+
+def audit(master: PathLike, *, jobs: int | None = None, say: Say = print) -> "Audit":
+    from autograder.audit.auditor import audit_master
+
+    return audit_master(_master_path(master), say, jobs)
+
+
+def grade(
+    zip_path: PathLike,
+    paths: PathLike | Sequence[PathLike],
+    out: PathLike,
+    *,
+    say: Say = print,
+    **options: Any,
+) -> "Graded":
+    """`options` are the fields of `autograder.batch.Options`."""
+    from autograder.batch import Options, run_batch
+
+    listed = [paths] if isinstance(paths, (str, os.PathLike)) else paths
+    if not listed:
+        raise InputError("give at least one PATH to grade")
+    if options.get("deadline"):
+        options["deadline"] = Path(options["deadline"])
+    return run_batch(Path(zip_path), [Path(path) for path in listed], Path(out), Options(**options), say)
+
+
+def marking_server(
+    out: PathLike, *, port: int = 0, anonymous: bool = False, say: Say = print
+) -> "MarkingServer":
+    from autograder.mark.server import MarkingServer
+
+    return MarkingServer(Path(out), port, say, anonymous=anonymous)
+
+
+def import_marks(out: PathLike, sheet: PathLike) -> tuple[int, list[str]]:
+    """Return how many marks changed, and the sheet's columns that were not used."""
+    from autograder.gradebook import marks
+    from autograder.gradebook.store import Gradebook
+    from autograder.report.publish import publish
+
+    with Gradebook(Path(out)) as book:
+        outcome = marks.import_marks(book, Path(sheet))
+        publish(book)
+    return outcome
+
+
+def export(
+    out: PathLike,
+    into: PathLike,
+    filled: PathLike,
+    *,
+    column: str | None = None,
+    allow_unmarked: bool = False,
+) -> "Exported":
+    from autograder.export.fill import export_grades
+    from autograder.gradebook.store import Gradebook
+
+    with Gradebook(Path(out)) as book:
+        return export_grades(book, Path(into), Path(filled), column, allow_unmarked=allow_unmarked)
+
+
+def doctor() -> "Diagnosis":
+    from autograder.doctor import diagnose
+
+    return diagnose()
+
+
+def _master_path(master: PathLike) -> Path:
+    """A master, its folder, or the name of an assignment."""
+    path = Path(master)
+    folder = path if path.is_dir() else Path("assignments", path)
+    return folder / f"{folder.resolve().name}.ipynb" if folder.is_dir() else path

@@ -1,0 +1,70 @@
+"""Enters what intake found. A row is replaced only by the same student's newer work, and never dropped."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.gradebook.store import Entry, Gradebook
+from autograder.records import Submission, Work
+
+
+@dataclass
+class Registered:
+    replaced: list[str] = field(default_factory=list)
+    kept_from_before: list[str] = field(default_factory=list)
+    passed_over: list[tuple[str, str]] = field(default_factory=list)
+
+
+def register(
+    book: Gradebook, found: Iterable[tuple[Submission, Work | None]], origins: set[str]
+) -> Registered:
+    outcome = Registered()
+    known = {entry.submission.id: entry for entry in book.entries()}
+    before, seen = set(known), set()
+    for submission, work in found:
+        digest = book.store_work(work) if work else ""
+        if (other := known.get(submission.id)) and _is_someone_else(submission, other.submission, origins):
+            _qualify(submission, known)
+        if other := known.get(submission.id):
+            seen.add(submission.id)
+            if _is_older(submission, other.submission):
+                outcome.passed_over.append((submission.file, "another attempt counts"))
+                continue
+            if other.work != digest:
+                outcome.replaced.append(submission.file)
+        if other is None or (other.submission, other.work) != (submission, digest):
+            book.put_submission(submission, digest)
+        seen.add(submission.id)
+        known[submission.id] = Entry(submission, digest)
+    arrived = {
+        (e.submission.origin, e.work): e.submission for id, e in known.items() if id not in before and e.work
+    }
+    for old in (known[identifier] for identifier in sorted(before - seen)):
+        renamed = arrived.pop((old.submission.origin, old.work), None)
+        if renamed and not old.submission.lms:
+            book.merge_renamed(old.submission.id, renamed.id)
+        else:
+            outcome.kept_from_before.append(old.submission.file)
+    return outcome
+
+
+def _is_someone_else(new: Submission, old: Submission, origins: set[str]) -> bool:
+    """Plain files say nothing of their author. One name in two PATHs, or in two files given singly, is two people."""
+    if new.lms or new.origin == old.origin:
+        return False
+    return old.origin in origins or (Path(old.origin).is_file() and Path(new.origin).is_file())
+
+
+def _qualify(submission: Submission, known: dict[str, Entry]) -> None:
+    origin = Path(submission.origin)
+    folders = (origin.parent if origin.is_file() else origin).parts
+    for depth in range(1, len(folders) + 1):
+        prefix = Path(*folders[-depth:]).as_posix()
+        identifier = f"file:{prefix}/{submission.id.removeprefix('file:')}"
+        if identifier not in known or known[identifier].submission.origin == submission.origin:
+            submission.id, submission.file = identifier, f"{prefix}/{submission.file}"
+            return
+
+
+def _is_older(new: Submission, old: Submission) -> bool:
+    return bool(new.submitted and old.submitted and new.submitted.timestamp() < old.submitted.timestamp())

@@ -1,0 +1,36 @@
+from otter.test_files import test_case
+
+OK_FORMAT = False
+
+name = "by_hand"
+points = 5
+
+@test_case(points=None, hidden=False)
+def test_binarise_example(env):
+    import numpy as np
+    import hints
+    from gradekit import call
+    answer = call(env, 'binarise', np.array([7, 2, 7, 5]), np.array([2, 5, 7]))
+    answer.expect([[0, 0, 1], [1, 0, 0], [0, 0, 1], [0, 1, 0]], hints.BINARISE)
+
+@test_case(points=None, hidden=False)
+def test_fit_each_example(env):
+    import numpy as np
+    import hints
+    from gradekit import call
+    answer = call(env, 'fit_each', np.array([[0.0, 4.0], [4.0, 0.0], [-4.0, -4.0]]), np.eye(3, dtype=int))
+    answer.require(isinstance(answer.value, (list, tuple)) and all((hasattr(model, 'coef_') for model in answer.value)), '[â€¦]', hints.MODEL_KIND)
+    answer.require(len({tuple(np.ravel(model.coef_)) for model in answer.value}) == 3, '3', hints.ONE_EACH)
+
+@test_case(points=None, hidden=False)
+def test_highest_example(env):
+    import numpy as np
+    import hints
+    from gradekit import call
+    from sklearn.linear_model import LogisticRegression
+    models = [LogisticRegression() for _ in range(3)]
+    for model, weight, intercept in zip(models, (-1.0, 0.0, 1.0), (-2.0, -1.0, -2.0)):
+        model.coef_, model.intercept_, model.classes_ = (np.array([[weight]]), np.array([intercept]), np.array([0, 1]))
+    answer = call(env, 'predict_highest', models, np.array([[5.0], [0.0], [-1.5], [1.5]]), np.array([2, 5, 7]))
+    answer.expect([7, 5, 2, 7], hints.HIGHEST, {hints.POSITIONS: [2, 1, 0, 2]})
+
