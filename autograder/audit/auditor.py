@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from autograder.audit.catalogue import Trial, trials
+from autograder.audit.catalogue import Answers, Trial
 from autograder.build.builder import proven
 from autograder.errors import GraderError, InputError
 from autograder.records import Question, Result
@@ -33,7 +33,7 @@ def audit_master(path: Path, say: Callable[[str], None], jobs: int | None = None
         audit.findings += [
             f"A blank earns {points:g} on {name}" for name, points in proof.blank_scores.items() if points
         ]
-        everything = list(trials(proof))
+        everything = list(Answers(proof.master, proof.compiled).trials())
         limits = replace(proof.bundle.limits, cell_seconds=max(_LEAST_SECONDS, 10 * proof.longest_step))
         results: dict[int, Result] = {}
         with tqdm(total=len(everything), unit="answer", disable=None, leave=False) as bar:

@@ -1,15 +1,17 @@
 """An assignment's catalogue of right and wrong answers, and the submissions that it stands for."""
 
+import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 import yaml
 
 from autograder.audit.mutants import mutants
-from autograder.build.builder import Proven
+from autograder.build.compile import Compiled
+from autograder.build.master import Master
 from autograder.build.prove import as_work
 from autograder.errors import InputError
 from autograder.records import Work
@@ -51,30 +53,49 @@ def read_catalogue(master: Path) -> dict[str, Section]:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from None
 
 
-def trials(proof: Proven) -> Iterator[Trial]:
-    catalogue = read_catalogue(proof.master.path)
-    if unknown := sorted(catalogue.keys() - proof.bundle.tests.keys()):
-        raise InputError(f"{FILE_NAME}: {unknown[0]} is not an automatic question of this master")
-    solution = as_work(proof.master, proof.compiled, proof.compiled.editions[0].solution)
-    for question in (each for each in proof.master.questions if each.name in proof.bundle.tests):
-        ids = {cell.node["id"] for cell in proof.master.block(question, "solution") if cell.is_code}
-        sources = {at: cell.source for at, cell in enumerate(solution.cells) if cell.id in ids}
-        section = catalogue.get(question.name, Section())
-        kinds: dict[Literal["right", "wrong"], dict[str, Answer]] = {
-            "right": section.right,
-            "wrong": section.wrong,
-        }
-        for kind, answers in kinds.items():
-            for name, answer in answers.items():
-                work = _with_sources(solution, _answered(sources, answer, f"{question.name}: {name}"))
-                yield Trial(question.name, kind, name, answer.says, work=work)
-        for at, source in sources.items():
-            for mutant in mutants(source):
-                is_declared = mutant.change in section.equivalent
-                work = _with_sources(solution, {at: mutant.source})
+class Answers:
+    """The solution, and the same notebook with some questions answered otherwise."""
+
+    def __init__(self, master: Master, compiled: Compiled, edition: int = 0) -> None:
+        self.catalogue = read_catalogue(master.path)
+        self._notebook = compiled.editions[edition].solution
+        self.solution = as_work(master, compiled, self._notebook)
+        self._sources: dict[str, dict[int, str]] = {}
+        for question in master.questions:
+            ids = {cell.node["id"] for cell in master.block(question, "solution") if cell.is_code}
+            if master.block(question, "tests"):
+                cells = enumerate(self.solution.cells)
+                self._sources[question.name] = {at: cell.source for at, cell in cells if cell.id in ids}
+        if unknown := sorted(self.catalogue.keys() - self._sources.keys()):
+            raise InputError(f"{FILE_NAME}: {unknown[0]} is not an automatic question of this master")
+
+    def trials(self) -> Iterator[Trial]:
+        for question, sources in self._sources.items():
+            section = self.catalogue.get(question, Section())
+            for name, answer in (section.right | section.wrong).items():
+                work = _with_sources(self.solution, self._chosen({question: name}))
                 yield Trial(
-                    question.name, "equivalent" if is_declared else "mutant", mutant.change, work=work
+                    question, "wrong" if name in section.wrong else "right", name, answer.says, work=work
                 )
+            for at, source in sources.items():
+                for mutant in mutants(source):
+                    is_declared = mutant.change in section.equivalent
+                    work = _with_sources(self.solution, {at: mutant.source})
+                    yield Trial(question, "equivalent" if is_declared else "mutant", mutant.change, work=work)
+
+    def notebook(self, choices: dict[str, str]) -> Any:
+        """A model-written submission, with the named catalogue answer to each of these questions."""
+        notebook = copy.deepcopy(self._notebook)
+        for at, source in self._chosen(choices).items():
+            notebook.cells[at].source = source
+        return notebook
+
+    def _chosen(self, choices: dict[str, str]) -> dict[int, str]:
+        sources: dict[int, str] = {}
+        for question, name in choices.items():
+            answer = (self.catalogue[question].right | self.catalogue[question].wrong)[name]
+            sources |= _answered(self._sources[question], answer, f"{question}: {name}")
+        return sources
 
 
 def _answered(sources: dict[int, str], answer: Answer, label: str) -> dict[int, str]:

@@ -49,17 +49,21 @@ class Built:
     notes: list[str]
 
 
+def checked_and_compiled(path: Path) -> tuple[Master, Compiled]:
+    master = read_master(Path(os.path.abspath(path)))
+    check_markers(master)
+    check_questions(master)
+    compiled = compile_master(master)
+    for edition in compiled.editions:
+        check_for_leaks(master, edition)
+    return master, compiled
+
+
 @contextlib.contextmanager
 def proven(path: Path, say: Callable[[str], None], cell_timeout: float | None = None) -> Iterator[Proven]:
     with contextlib.ExitStack() as stack:
         try:
-            master = read_master(Path(os.path.abspath(path)))
-            check_markers(master)
-            check_questions(master)
-            compiled = compile_master(master)
-            for edition in compiled.editions:
-                check_for_leaks(master, edition)
-            result = _prove(master, compiled, say, cell_timeout, stack)
+            result = _prove(*checked_and_compiled(path), say, cell_timeout, stack)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         yield result

@@ -34,7 +34,7 @@ def pinned_environment(text: bytes, modules: set[str], environment: Environment)
             if (
                 found
                 and (name := canonicalize_name(found[1])) in environment.versions
-                and name not in ("python", "pip")
+                and (listed is pip or name in wanted)
             ):
                 listed[at] = f"{found[1]}{found[2] or ''}{operator}{_public(environment.versions[name])}"
                 wanted.discard(name)

@@ -100,6 +100,7 @@ class Proof:
                     )
 
     def _sealable(self, sealed: set[str]) -> set[str]:
+        dropped: list[str] = []
         while sealed and (faults := self._faults(sealed, [])):
             # If only later code suffers, it needs something that one of these tests leaves behind.
             culprits = {name: faults[name] for name in sealed & faults.keys()} or {
@@ -109,6 +110,12 @@ class Proof:
             }
             self._reasons |= culprits
             sealed = sealed - culprits.keys()
+            dropped += culprits
+        # Some failed only because an earlier question, now unsealed, left nothing behind.
+        for name in dropped if len(dropped) > 1 else ():
+            if not self._faults(sealed | {name}, []):
+                sealed = sealed | {name}
+                del self._reasons[name]
         return sealed
 
     def _hideable(self, sealed: set[str]) -> list[str]:

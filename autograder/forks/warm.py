@@ -58,7 +58,7 @@ def _warm_up(setup: dict[str, Any]) -> None:
             readable += getattr(sys.modules[name.partition(".")[0]], "__path__", [])
     setup["readable"] = sorted(set(readable))
     adapters.install(otter, confined=bool(setup["policy"]))
-    rehearsal.warm_lazy_paths(shell, draws=setup["draws"])
+    rehearsal.warm_lazy_paths(shell)
     sys.dont_write_bytecode = True
 
 

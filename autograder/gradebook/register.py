@@ -23,8 +23,7 @@ def register(
     before, seen = set(known), set()
     for submission, work in found:
         digest = book.store_work(work) if work else ""
-        if (other := known.get(submission.id)) and _is_someone_else(submission, other.submission, origins):
-            _qualify(submission, known)
+        _tell_apart(submission, known, origins)
         if other := known.get(submission.id):
             seen.add(submission.id)
             if _is_older(submission, other.submission):
@@ -48,21 +47,22 @@ def register(
     return outcome
 
 
-def _is_someone_else(new: Submission, old: Submission, origins: set[str]) -> bool:
-    """Plain files say nothing of their author. One name in two PATHs, or in two files given singly, is two people."""
+def _tell_apart(new: Submission, known: dict[str, Entry], origins: set[str]) -> None:
+    """Plain files do not say whose they are, so one name can be two people: put a folder in front of it.
+
+    That is so when the name is in two PATHs of one run, or in two files that were given singly.
+    """
+    old = known[new.id].submission if new.id in known else new
     if new.lms or new.origin == old.origin:
-        return False
-    return old.origin in origins or (Path(old.origin).is_file() and Path(new.origin).is_file())
-
-
-def _qualify(submission: Submission, known: dict[str, Entry]) -> None:
-    origin = Path(submission.origin)
+        return
+    is_other = old.origin in origins or (Path(old.origin).is_file() and Path(new.origin).is_file())
+    origin = Path(new.origin)
     folders = (origin.parent if origin.is_file() else origin).parts
     for depth in range(1, len(folders) + 1):
         prefix = Path(*folders[-depth:]).as_posix()
-        identifier = f"file:{prefix}/{submission.id.removeprefix('file:')}"
-        if identifier not in known or known[identifier].submission.origin == submission.origin:
-            submission.id, submission.file = identifier, f"{prefix}/{submission.file}"
+        identifier = f"file:{prefix}/{new.id.removeprefix('file:')}"
+        if known[identifier].submission.origin == new.origin if identifier in known else is_other:
+            new.id, new.file = identifier, f"{prefix}/{new.file}"
             return
 
 

@@ -6,6 +6,7 @@ we derive from it, so that `isinstance` and `except` behave, and replace its con
 """
 
 import builtins
+import functools
 import sys
 import types
 from typing import Any
@@ -24,17 +25,22 @@ def known_class(module: Any, name: Any) -> type | None:
 def inert_class(lineage: list[Any]) -> type | None:
     """A class that passes for the nearest library ancestor, and that nobody can instantiate."""
     for module, name in lineage[:_MOST_ANCESTORS]:
-        ancestor = known_class(module, name)
-        # pandas and NumPy values cross as data. What claims to be one, and did not, is a fake.
-        if ancestor is None or ancestor.__module__.partition(".")[0] in ("pandas", "numpy"):
-            continue
-        if ancestor.__module__ == "builtins" and ancestor not in (list, dict, set, type):
-            continue
-        try:
-            return _derive(lineage[0], ancestor, {"__new__": _refuse})
-        except Exception:  # a final class, or one that vets its subclasses
-            continue
+        if (ancestor := known_class(module, name)) and (inert := _inert(ancestor)):
+            return inert
     return None
+
+
+@functools.cache
+def _inert(ancestor: type) -> type | None:
+    # pandas and NumPy values cross as data. What claims to be one, and did not, is a fake.
+    if ancestor.__module__.partition(".")[0] in ("pandas", "numpy"):
+        return None
+    if ancestor.__module__ == "builtins" and ancestor not in (list, dict, set, type):
+        return None
+    try:
+        return _derive((ancestor.__module__, ancestor.__name__), ancestor, {"__new__": _refuse})
+    except Exception:  # a final class, or one that vets its subclasses
+        return None
 
 
 def exception_class(lineage: list[Any]) -> type[Exception]:

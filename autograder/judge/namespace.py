@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.judge.link import Link
+from autograder.judge.proxies import handle_of
 
 
 class StandIn(dict[str, Any]):
@@ -36,6 +37,8 @@ class StandIn(dict[str, Any]):
         found, value = self._link.request("get", name)
         if not found:
             raise KeyError(name)
+        if handle_of(value) is not None:
+            return value
         # While a variable is unchanged it stays the same object, as it would in one process.
         fingerprint = self._link.fingerprint(value)
         if name not in self._seen or self._seen[name][0] != fingerprint:

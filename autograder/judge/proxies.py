@@ -55,12 +55,12 @@ class _Remote:
 
 
 class Proxy(_Remote):
-    _inert: type | None
+    _lineage: list[Any]
     _is_container: bool
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        return self._inert or type(self)
+        return mirrors.inert_class(self._lineage) or type(self)
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._link.request("setattr", self, name, value)
@@ -73,15 +73,29 @@ class Proxy(_Remote):
 
     def __eq__(self, other: object) -> bool:
         if self._is_container:
-            return self._link.request("contents", self) == other
+            return self._contents() == other
         if not _is_proxy(other):
             return False
         return bool(self._link.request("eq", self, other)) and not self._link.request(
             "eq", self, "\0anything"
         )
 
-    def __contains__(self, item: object) -> bool:
-        return any(item == each for each in self) and bool(self._link.request("contains", self, item))  # type: ignore[attr-defined]
+    def __contains__(self: Any, item: object) -> bool:
+        if self._is_container:
+            return item in self._contents()
+        is_among = any(item == each for each in self)
+        return is_among and (
+            hasattr(type(self), "__next__") or bool(self._link.request("contains", self, item))
+        )
+
+    def _contents(self) -> Any:
+        """Of a subclass of list, dict or set, which is compared and combined as its plain value."""
+        return self._link.request("contents", self)
+
+    def __getattr__(self, name: str) -> Any:
+        if self._is_container and name in _VERDICT_METHODS:
+            return getattr(self._contents(), name)
+        return super().__getattr__(name)
 
     def __instancecheck__(self, instance: Any) -> bool:
         return handle_of(instance) is not None and bool(self._link.request("isinstance", instance, self))
@@ -115,7 +129,7 @@ def create(link: Requester, handle: int, lineage: list[Any], abilities: tuple[st
     body["__doc__"] = property(lambda self: link.request("getattr", self, "__doc__"))
     body["__module__"] = str(lineage[0][0])
     kind: Any = type(str(lineage[0][1]).rpartition(".")[2], (Proxy,), body)
-    kind._link, kind._handle, kind._inert = link, handle, mirrors.inert_class(lineage)
+    kind._link, kind._handle, kind._lineage = link, handle, lineage
     kind._is_container = any(tuple(ancestor) in _CONTAINERS for ancestor in lineage)
     return kind()
 
@@ -149,10 +163,16 @@ def _forward(name: str) -> Callable[..., Any]:
 def _binary(name: str) -> Callable[[Proxy, Any], Any]:
     def apply(self: Proxy, other: Any) -> Any:
         if self._is_container:
-            return getattr(operator, name)(self._link.request("contents", self), other)
+            return getattr(operator, name)(self._contents(), other)
         return self._link.request("operator", name, self, other) if _is_proxy(other) else NotImplemented
 
     return apply
+
+
+def _reflected(name: str) -> Callable[[Proxy, Any], Any]:
+    return lambda self, other: (
+        getattr(operator, name)(other, self._contents()) if self._is_container else NotImplemented
+    )
 
 
 def _call(self: Proxy, /, *arguments: Any, **keywords: Any) -> Any:
@@ -175,3 +195,4 @@ _METHODS: dict[str, Callable[..., Any]] = {
 }
 for _name in OPERATORS:
     setattr(Proxy, f"__{_name}__", _binary(f"__{_name}__"))
+    setattr(Proxy, f"__r{_name}__", _reflected(f"__{_name}__"))

@@ -117,9 +117,7 @@ class Cluster:
 
     def __enter__(self) -> "Cluster":
         try:
-            self._client = self._open.enter_context(
-                distributed.Client(self._address, timeout=15, set_as_default=False)
-            )
+            self._client = self._open.enter_context(distributed.Client(self._address, timeout=15))
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise InputError(f"cannot reach the Dask scheduler at {self._address}: {error}") from None
         try:

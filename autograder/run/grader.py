@@ -32,8 +32,7 @@ class Grader:
             raise InputError(f"submissions cannot be run on this system. {WAYS_FORWARD}")
         self._bundle, self._guards = bundle, guards
         policy = guards.policy()
-        draws = any(entry.manual_points is not None for entry in bundle.entries)
-        self._new_parent = lambda: WarmParent(environment, policy, modules, draws=draws)
+        self._new_parent = lambda: WarmParent(environment, policy, modules)
         self._parent = self._new_parent()
         self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
         self._lock = threading.Lock()

@@ -52,7 +52,7 @@ class Worker:
 
 
 class WarmParent:
-    def __init__(self, environment: Environment, policy: Any, modules: list[str], *, draws: bool) -> None:
+    def __init__(self, environment: Environment, policy: Any, modules: list[str]) -> None:
         self._lock = threading.Lock()
         self._connection, theirs = socket.socketpair()
         self._server = ForkServer(self._connection, "warm parent")
@@ -77,7 +77,6 @@ class WarmParent:
                 "overlay": environment.overlay,
                 "policy": policy,
                 "preload": modules,
-                "draws": draws,
             }
             send_json(self._connection, setup)
         except BaseException:

@@ -70,6 +70,8 @@ def program(*, supervised: bool) -> bytes:
         add(pyseccomp.ALLOW, name)
     for name in _UNINSPECTABLE:
         add(pyseccomp.ERRNO(errno.ENOSYS), name)
+    for name in ("listxattr", "llistxattr", "flistxattr", "getxattr", "lgetxattr", "fgetxattr"):
+        add(pyseccomp.ERRNO(errno.ENOTSUP), name)  # which shutil.copy2 takes in its stride
     for name, flags in (("open", 1), ("openat", 2)):
         # O_TRUNC without write access empties a readable file, and early Landlock does not see it.
         add(pyseccomp.ALLOW, name, masked(flags, os.O_TRUNC, 0))

@@ -77,7 +77,7 @@ class Answerer:
         self, operation: str, arguments: tuple[Any, ...], keywords: dict[str, Any], context: Any
     ) -> None:
         given = [*arguments, *keywords.values()]
-        before = {place: self._codec.dumps(value) for place, value in enumerate(given) if _is_mutable(value)}
+        before = {place: self._snapshot(value) for place, value in enumerate(given) if _is_mutable(value)}
         states, numpy_errors = context
         if states:
             np.random.set_state(states[0])
@@ -94,12 +94,16 @@ class Answerer:
         same_as = next((place for place in before if given[place] is value), -1)
         try:
             changes = [
-                (place, given[place]) for place in before if self._codec.dumps(given[place]) != before[place]
+                (place, given[place]) for place in before if self._snapshot(given[place]) != before[place]
             ]
             reply = self._codec.dumps((outcome, value, same_as, changes, self._sink.take(), warned))
         except Exception as error:
             reply = self._codec.dumps(("raise", _describe_error(error), -1, [], "", []))
         self._connection.sendall(frame(reply))
+
+    def _snapshot(self, value: Any) -> object:
+        is_numbers = type(value) is np.ndarray and not value.dtype.hasobject
+        return (value.shape, value.tobytes()) if is_numbers else self._codec.dumps(value)
 
     def _call_lent(self, number: int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if not self._serving:
@@ -127,8 +131,7 @@ class Answerer:
         for base, plain in _IMMUTABLE_VALUES.items():
             if issubclass(kind, base):
                 return "value", id(value), _lineage(kind), plain(value)
-        abilities = tuple(name for name in ABILITIES if _has_method(kind, name))
-        return "proxy", id(value), _lineage(kind), abilities
+        return "proxy", id(value), _lineage(kind), _abilities(kind)
 
     def _resolve(self, description: tuple[str, Any]) -> Any:
         kind, content = description
@@ -146,8 +149,11 @@ def _is_mutable(value: Any) -> bool:
     return issubclass(type(value), _MUTABLE) or type(value).__name__ in ("DataFrame", "Series")
 
 
-def _has_method(kind: type, name: str) -> bool:
-    return next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), None) is not None
+def _abilities(kind: type) -> tuple[str, ...]:
+    members = {
+        name: vars(base)[name] for base in reversed(kind.__mro__) for name in vars(base).keys() & ABILITIES
+    }
+    return tuple(sorted(name for name, member in members.items() if member is not None))
 
 
 def _lineage(kind: type) -> list[tuple[str, str]]:

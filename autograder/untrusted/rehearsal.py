@@ -15,7 +15,7 @@ from autograder.wire.codec import Codec
 _DOCTEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> 1\\n2'}]}]}"
 
 
-def warm_lazy_paths(shell: Any, *, draws: bool) -> None:
+def warm_lazy_paths(shell: Any) -> None:
     shell.run_cell("pass\nNone")
     testfiles.run_case(testfiles.load(_DOCTEST, "q"), 0, {})
     _round_trip([np.eye(2), np.float64(1), np.allclose(1, 1), str(np.eye(2))])
@@ -27,7 +27,7 @@ def warm_lazy_paths(shell: Any, *, draws: bool) -> None:
         if module in sys.modules:
             # Only speed depends on this, and a course may pin versions that we have never seen.
             with contextlib.suppress(Exception), warnings.catch_warnings():
-                use(sys.modules[module], draws)
+                use(sys.modules[module])
     adapters.seed_everything()
 
 
@@ -36,7 +36,7 @@ def _round_trip(value: Any) -> None:
     codec.loads(codec.dumps(value))
 
 
-def _pandas(pd: Any, draws: bool) -> None:
+def _pandas(pd: Any) -> None:
     table = pd.read_csv(io.StringIO("a,b,c\n1,2.5,x\n2,,y\n"))
     repr(table.describe())
     repr(table.groupby("c")["a"].mean())
@@ -44,18 +44,16 @@ def _pandas(pd: Any, draws: bool) -> None:
     _round_trip(table)
 
 
-def _sklearn(linear_model: Any, draws: bool) -> None:
+def _sklearn(linear_model: Any) -> None:
     features, labels = np.arange(8.0).reshape(4, 2), np.array([0, 1, 0, 1])
     linear_model.LogisticRegression().fit(features, labels).score(features, labels)
 
 
-def _pyplot(plt: Any, draws: bool) -> None:
-    figure, axes = plt.subplots(layout="constrained")
+def _pyplot(plt: Any) -> None:
+    _, axes = plt.subplots(figsize=(7, 3))
     axes.plot([0, 1], label="a")
     axes.hist([0, 1], bins=2)
     axes.scatter([0], [0])
     axes.set(title="Title", xlabel="x")
     axes.legend()
-    if draws:
-        figure.savefig(io.BytesIO(), format="png", bbox_inches="tight")
     plt.show()

@@ -1,6 +1,7 @@
 """Runs one notebook, statement by statement, and does what the supervisor says at each check."""
 
 import dis
+import functools
 import os
 import random
 import re
@@ -35,10 +36,9 @@ class Session:
         self._shell = NotebookShell.instance()
         self._pid, self._folder = os.getpid(), os.getcwd()
         self._skipped = {tuple(place) for place in plan["skipped"]}
-        self._sink = Sink(0, plan["output"], self._overflow)
-        self._answerer = Answerer(
-            judge, self._shell.user_ns, Sink(0, plan["output"], self._overflow), self.settle
-        )
+        overflow = functools.partial(self._stop, "output")
+        self._sink = Sink(0, plan["output"], overflow)
+        self._answerer = Answerer(judge, self._shell.user_ns, Sink(0, plan["output"], overflow), self.settle)
         self._colab = repairs.ColabImports()
         self._cell = self._statement = self._line = self._blank_lines = 0
         self._filename = ""
@@ -116,11 +116,6 @@ class Session:
         ):
             self._stop("disk")
 
-    def _overflow(self) -> None:
-        if threading.current_thread() is threading.main_thread():
-            self._stop("output")
-        threading.Event().wait()  # a chatty background thread is parked, and costs nothing
-
     def _stop(self, cause: str) -> NoReturn:
         if os.getpid() == self._pid:
             self._record_progress(cause)
@@ -147,12 +142,17 @@ class Session:
             },
         )
 
+    @property
+    def _may_speak(self) -> bool:
+        """Only the notebook's own thread talks to the supervisor, and not from inside a test."""
+        return (
+            not self._testing
+            and os.getpid() == self._pid
+            and threading.current_thread() is threading.main_thread()
+        )
+
     def _show(self, kind: str, data: str) -> None:
-        if (
-            os.getpid() != self._pid
-            or self._testing
-            or threading.current_thread() is not threading.main_thread()
-        ):
+        if not self._may_speak:
             return
         most = _KEPT_CHARACTERS if kind == "text" else _MOST_IMAGE_CHARACTERS
         for each_kind, each in (("text", self._sink.take()), (kind, data[:most])):
@@ -162,11 +162,7 @@ class Session:
                 )
 
     def _check(self, name: str, namespace: dict[str, Any] | None) -> None:
-        if (
-            not self._testing
-            and os.getpid() == self._pid
-            and threading.current_thread() is threading.main_thread()
-        ):
+        if self._may_speak:
             self._ask("check", namespace, test=str(name))
 
     def _ask(self, event: str, namespace: dict[str, Any] | None = None, **details: Any) -> None:

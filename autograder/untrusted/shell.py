@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from types import CodeType
 from typing import Any, Protocol
@@ -20,6 +21,8 @@ from traitlets.config import Config
 from autograder.otter_internals import testfiles
 
 _INSTALL = re.compile(r"\b(pip[\d.]*|conda|mamba|micromamba|apt|apt-get)\s+(-\S+\s+)*(un)?install\b")
+# Leading space, a pasted prompt, or any character that can begin a magic, a command or a call for help.
+_NEEDS_IPYTHON = re.compile(r"\A\s|[%!?]|^[ \t]*(>>>|In \[|[,;/])", re.M)
 
 
 class StatementObserver(Protocol):
@@ -41,10 +44,11 @@ class Sink(io.TextIOBase):
 
     def __init__(self, keep: int, most: int, overflow: Callable[[], None]) -> None:
         self._most, self._overflow = most, overflow
+        self._notebook_thread = threading.get_ident()
         self.reset(keep)
 
     def reset(self, keep: int) -> None:
-        self._keep, self._count = keep, 0
+        self._keep, self._count, self._from_background = keep, 0, 0
         self._parts: list[str] = []
 
     def take(self) -> str:
@@ -55,7 +59,11 @@ class Sink(io.TextIOBase):
         if self._count < self._keep:
             self._parts.append(text[: self._keep - self._count])
         self._count += len(text)
-        if self._count > self._most:
+        if threading.get_ident() != self._notebook_thread:
+            self._from_background += len(text)
+            if self._from_background > self._most:
+                threading.Event().wait()  # a chatty background thread is parked, and costs nothing
+        elif self._count - self._from_background > self._most:
             self._overflow()
         return len(text)
 
@@ -121,6 +129,17 @@ class NotebookShell(InteractiveShell):
             self._depth = 0
         error, self.last_error = self.last_error if failed else None, None
         return not self.observer.after(error)
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """IPython tokenises each cell in Python, which plain code can do without."""
+        if _NEEDS_IPYTHON.search(raw_cell) or (
+            "\n" not in raw_cell.strip() and not raw_cell.startswith("grader.")
+        ):
+            return super().transform_cell(raw_cell)
+        return raw_cell + "\n"
+
+    def should_run_async(self, raw_cell: str, **details: Any) -> bool:
+        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(raw_cell, **details)
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         self.last_error = (exc_tuple or sys.exc_info())[1]

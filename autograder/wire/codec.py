@@ -6,6 +6,7 @@ nothing is imported, evaluated or unpickled. Whatever is not plain goes through 
 """
 
 import datetime as dt
+import functools
 import json
 import math
 import re
@@ -28,6 +29,7 @@ _MOST_EQUAL_HASHES = 64
 _MOST_NUMBER_BITS = 2**20
 
 _JSON_SCALARS = frozenset({type(None), bool, str, float})
+_DECODED_SCALARS = _JSON_SCALARS | {int}
 _SEQUENCES = {kind.__name__: kind for kind in (list, tuple)}
 _SETS = {kind.__name__: kind for kind in (set, frozenset)}
 _MAPPINGS: dict[str, Any] = {kind.__name__: kind for kind in (dict, OrderedDict, Counter)}
@@ -44,6 +46,9 @@ _TYPE_NAMES = {kind: name for name, kind in _TYPES.items()}
 _DTYPE = re.compile(r"\|O|[<>|][biufcSU][1-9]\d{0,7}|[<>][Mm]8(\[([YMWDhms]|[munpfa]s)\])?")
 
 
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+
 class Codec:
     """`describe` turns any other object into a plain description; `resolve` turns that into an object."""
 
@@ -53,8 +58,7 @@ class Codec:
 
     def dumps(self, value: Any) -> bytes:
         encoder = _Encoder(self._describe)
-        text = json.dumps(encoder.encode(value), ensure_ascii=False, separators=(",", ":"))
-        tree = text.encode("utf-8", "surrogatepass")
+        tree = _to_json(encoder.each([value], 0)[0]).encode("utf-8", "surrogatepass")
         if len(tree) > MOST_TREE_BYTES or HEADER.size + len(tree) + len(encoder.buffers) > MOST_BYTES:
             raise WireError("the value is too large to cross to the judge")
         return b"".join([HEADER.pack(len(tree)), tree, encoder.buffers])
@@ -65,7 +69,11 @@ class Codec:
             _require(size <= MOST_TREE_BYTES and len(data) <= MOST_BYTES)
             body = memoryview(data)[HEADER.size :]
             tree = json.loads(str(body[:size], "utf-8", "surrogatepass"))
-            return _Decoder(self._resolve, body[size:]).decode(tree, 0)
+            return (
+                tree
+                if type(tree) in _DECODED_SCALARS
+                else _Decoder(self._resolve, body[size:]).decode(tree, 0)
+            )
         except Exception as error:
             raise WireError(f"not a valid value ({type(error).__name__})") from None
 
@@ -73,51 +81,51 @@ class Codec:
 class _Encoder:
     def __init__(self, describe: Callable[[Any], Any]) -> None:
         self._describe = describe
-        self._open: list[int] = []
         self.buffers = bytearray()
 
-    def encode(self, value: Any) -> Any:
-        kind = type(value)
-        if kind in _JSON_SCALARS or (kind is int and value.bit_length() < 64):
-            return value
-        if len(self._open) >= MOST_DEPTH or id(value) in self._open:
+    def each(self, values: Iterable[Any], depth: int) -> list[Any]:
+        return [
+            value
+            if type(value) in _JSON_SCALARS or (type(value) is int and value.bit_length() < 64)
+            else self._node(type(value), value, depth + 1)
+            for value in values
+        ]
+
+    def _node(self, kind: type, value: Any, depth: int) -> list[Any]:
+        if depth > MOST_DEPTH:
             raise WireError("the value is nested too deeply, or contains itself")
-        self._open.append(id(value))
-        node = self._encode_container(kind, value) or self._encode_by_parts(kind, value)
-        self._open.pop()
-        return node
-
-    def _each(self, values: Iterable[Any]) -> list[Any]:
-        return [value if type(value) in _JSON_SCALARS else self.encode(value) for value in values]
-
-    def _encode_container(self, kind: type, value: Any) -> list[Any] | None:
         if kind in _COLLECTIONS:
-            return [kind.__name__, *self._each(value)]
+            return [kind.__name__, *self.each(value, depth)]
+        if kind is np.ndarray and _is_plain(value.dtype.str):
+            return self._array(value, depth)
         if _MAPPINGS.get(kind.__name__) is kind:
-            return [kind.__name__, *self._each(value), *self._each(value.values())]
+            return [kind.__name__, *self.each(value, depth), *self.each(value.values(), depth)]
         if kind is bytes:
             self.buffers += value
             return ["bytes", len(value)]
-        return None
+        parts = _split(kind, value) or pandas_values.split(value) or ("object", self._describe(value))
+        return self.each(parts, depth)
 
-    def _encode_by_parts(self, kind: type, value: Any) -> list[Any]:
-        tag, *parts = _split(kind, value) or pandas_values.split(value) or ("object", self._describe(value))
-        return [tag, *self._each(parts)]
+    def _array(self, array: Any, depth: int) -> list[Any]:
+        if array.nbytes > MOST_BYTES:
+            raise WireError("the array is too large to cross to the judge")
+        flags = array.flags
+        order = "F" if flags.f_contiguous and not flags.c_contiguous else "C"
+        if array.dtype.hasobject:
+            content = ["list", *self.each(array.ravel(order).tolist(), depth + 1)]
+        else:
+            self.buffers += array.tobytes(order)
+            content = None
+        return ["array", array.dtype.str, order, flags.writeable, content, *array.shape]
 
 
 def _split(kind: type, value: Any) -> tuple[Any, ...] | None:
     """Name a value's constructor in `_BUILDERS`, and its arguments."""
-    if kind is np.ndarray and _DTYPE.fullmatch(value.dtype.str):
-        if value.nbytes > MOST_BYTES:
-            raise WireError("the array is too large to cross to the judge")
-        order = "F" if value.flags.f_contiguous and not value.flags.c_contiguous else "C"
-        content = value.ravel(order).tolist() if value.dtype.hasobject else value.tobytes(order)
-        return "array", value.dtype.str, value.shape, order, value.flags.writeable, content
     if kind is np.str_ or kind is np.bytes_:
         return "numpy text", str(value) if kind is np.str_ else bytes(value)
-    if issubclass(kind, np.generic) and kind is value.dtype.type and _DTYPE.fullmatch(value.dtype.str):
-        return "numpy scalar", value.dtype.str, value.tobytes()
-    if issubclass(kind, np.dtype) and _DTYPE.fullmatch(value.str):
+    if issubclass(kind, np.generic) and kind is value.dtype.type and _is_plain(value.dtype.str):
+        return "numpy scalar", np.asarray(value)
+    if issubclass(kind, np.dtype) and _is_plain(value.str):
         return "dtype", value.str
     if kind is type and value in _TYPE_NAMES:
         return "type", _TYPE_NAMES[value]
@@ -155,31 +163,50 @@ class _Decoder:
         self._buffers = buffers
 
     def decode(self, node: Any, depth: int) -> Any:
-        if type(node) is not list:
-            _require(type(node) is not dict)
-            return node
-        _require(depth < MOST_DEPTH)
-        tag = node[0]
-        parts = [part if type(part) in _JSON_SCALARS else self.decode(part, depth + 1) for part in node[1:]]
+        if type(node) is not list or depth > MOST_DEPTH:
+            raise WireError
+        tag, *parts = [p if type(p) in _DECODED_SCALARS else self.decode(p, depth + 1) for p in node]
+        if type(tag) is not str:
+            raise WireError
         if tag in _SEQUENCES:
             return _SEQUENCES[tag](parts)
-        if tag in _SETS:
-            return _SETS[tag](_spread(parts))
+        if tag == "array":
+            return self._array(*parts)
         if tag in _MAPPINGS:
             half = len(parts) // 2
             return _MAPPINGS[tag](dict(zip(_spread(parts[:half]), parts[half:], strict=True)))
+        if tag in _SETS:
+            return _SETS[tag](_spread(parts))
         if tag == "bytes":
-            # Buffers are consumed in order, so a short message cannot decode to a large value.
-            (size,) = parts
-            _require(0 <= size <= len(self._buffers))
-            taken, self._buffers = self._buffers[:size], self._buffers[size:]
-            return bytes(taken)
+            return bytes(self._take(*parts))
         if tag == "object":
             return self._resolve(*parts)
         build, *kinds = _BUILDERS.get(tag) or pandas_values.builders()[tag]
-        pairs = zip(parts, kinds, strict=True)
-        _require(all(kind is object or issubclass(type(part), kind) for part, kind in pairs))
+        for part, kind in zip(parts, kinds, strict=True):
+            _require(issubclass(type(part), kind))
         return build(*parts)
+
+    def _take(self, size: int) -> memoryview:
+        """Buffers are consumed in order, so a short message cannot decode to a large value."""
+        _require(type(size) is int and 0 <= size <= len(self._buffers))
+        taken, self._buffers = self._buffers[:size], self._buffers[size:]
+        return taken
+
+    def _array(self, name: str, order: Any, writeable: bool, objects: Any, *shape: int) -> Any:
+        dtype, cells = _dtype(name), 1
+        for size in shape:  # an empty array could otherwise be 10**18 rows long
+            _require(type(size) is int and size >= 0 and (cells := cells * (size or 1)) <= MOST_BYTES)
+        _require(
+            order in ("C", "F") and type(writeable) is bool and dtype.hasobject == (type(objects) is list)
+        )
+        if dtype.hasobject:
+            flat = np.fromiter(objects, dtype, len(objects))
+        else:
+            flat = _well_formed(np.frombuffer(self._take(math.prod(shape) * dtype.itemsize), dtype))
+        array = flat.reshape(shape, order=order).copy(order)
+        if not writeable:
+            array.flags.writeable = False
+        return array
 
 
 def _require(condition: bool) -> None:
@@ -194,24 +221,14 @@ def _spread(keys: list[Any]) -> list[Any]:
     return keys
 
 
+@functools.lru_cache(256)
+def _is_plain(dtype: str) -> bool:
+    return bool(_DTYPE.fullmatch(dtype))
+
+
 def _dtype(name: str) -> np.dtype[Any]:
-    _require(bool(_DTYPE.fullmatch(name)))
+    _require(type(name) is str and _is_plain(name))
     return np.dtype(name)
-
-
-def _array(name: str, shape: tuple[int, ...], order: Any, writeable: bool, content: Any) -> Any:
-    dtype = _dtype(name)
-    _require(len(shape) <= 32 and all(type(size) is int and size >= 0 for size in shape))
-    _require(order in ("C", "F") and math.prod(size or 1 for size in shape) <= MOST_BYTES)
-    if dtype.hasobject:
-        _require(type(content) is list)
-        flat = np.fromiter(content, dtype, len(content))
-    else:
-        _require(type(content) is bytes)
-        flat = _well_formed(np.frombuffer(content, dtype))
-    array = flat.reshape(shape, order=order).copy(order)
-    array.flags.writeable = writeable
-    return array
 
 
 def _well_formed(flat: Any) -> Any:
@@ -247,8 +264,7 @@ def _moment(kind: Any) -> tuple[Any, ...]:
 
 # Each constructor, then the types that its arguments must have.
 _BUILDERS: dict[str, tuple[Any, ...]] = {
-    "array": (_array, str, tuple, str, bool, object),
-    "numpy scalar": (lambda name, data: _array(name, (), "C", True, data)[()], str, bytes),
+    "numpy scalar": (lambda array: array.reshape(())[()], np.ndarray),
     "numpy text": (lambda text: np.str_(text) if isinstance(text, str) else np.bytes_(text), (str, bytes)),
     "dtype": (_dtype, str),
     "matrix": (lambda array: array.view(np.matrix), np.ndarray),

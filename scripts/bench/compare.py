@@ -1,0 +1,66 @@
+"""Our whole command beside stock Otter, nbgrader and the floor. Any score that differs from Otter's stops it."""
+
+import statistics
+from pathlib import Path
+
+import classes
+import contenders
+from contenders import BIN, timed
+
+_SAMPLE = 12
+_HEADER = ("Work", "Ours", "Otter", "nbgrader", "Floor", "Floor, no tests", "Otter ÷ ours", "Ours ÷ floor")
+
+
+def speed(folder: Path, count: int | None) -> None:
+    count = count or 200
+    works = {
+        "Lab": lambda here: classes.course_class(here, classes.LAB, count),
+        "Lab, with row-by-row loops": lambda here: classes.course_class(
+            here, classes.LAB, count, with_loops=True
+        ),
+        "Doctests and pandas": lambda here: classes.pandas_class(here, count),
+        "Workshop": lambda here: classes.course_class(here, classes.WORKSHOP, count),
+    }
+    print(f"Time per submission, in a class of {count}:\n| {' | '.join(_HEADER)} |\n{'|---' * len(_HEADER)}|")
+    for number, (label, make) in enumerate(works.items()):
+        here = folder / str(number)
+        zip_path, notebooks = make(here)
+        ours = contenders.ours(zip_path, here / "class", here / "out").seconds / count
+        otter, stock = contenders.otter_pool(zip_path, notebooks[:_SAMPLE])
+        _require_same_scores(here, dict(zip(notebooks, stock, strict=False)))
+        nbgrader = contenders.nbgrader_pool(zip_path, notebooks[:_SAMPLE])
+        floor, bare = (contenders.floor(zip_path, notebooks, with_tests=flag) for flag in (True, False))
+        times = " | ".join(f"{1000 * seconds:.0f} ms" for seconds in (ours, otter, nbgrader, floor, bare))
+        print(f"| {label} | {times} | {otter / ours:.1f} | {ours / floor:.2f} |", flush=True)
+    _cold(folder / "cold")
+
+
+def agreement(folder: Path, count: int | None) -> None:
+    """Every answer of both catalogues, sealed here and under stock Otter."""
+    for name in (classes.LAB, classes.WORKSHOP):
+        zip_path, notebooks = classes.catalogue_class(folder / name, name)
+        contenders.ours(zip_path, folder / name / "class", folder / name / "out")
+        _, stock = contenders.otter_pool(zip_path, notebooks[:count])
+        _require_same_scores(folder / name, dict(zip(notebooks, stock, strict=False)))
+        print(f"{name}: {len(stock)} answers, each with stock Otter's score on every question.", flush=True)
+
+
+def _cold(folder: Path) -> None:
+    zip_path, (notebook,) = classes.course_class(folder, classes.LAB, 1)
+    pairs = [
+        (
+            contenders.ours(zip_path, notebook, folder / f"out{turn}").seconds,
+            timed(BIN / "otter", "run", "-a", zip_path, "-o", folder, notebook).seconds,
+        )
+        for turn in range(3)
+    ]
+    ours, otter = (statistics.median(times) for times in zip(*pairs, strict=True))
+    print(f"One submission, cold: {ours:.2f} s; otter run: {otter:.2f} s; ratio {otter / ours:.1f}")
+
+
+def _require_same_scores(folder: Path, stock: dict[Path, contenders.Scores]) -> None:
+    rows = contenders.our_rows(folder / "out")
+    for notebook, scores in stock.items():
+        row = rows[notebook.relative_to(folder / "class").as_posix()]
+        if not scores or any(float(row[name]) != points for name, points in scores.items()):
+            raise SystemExit(f"{notebook}: Otter gives {scores}, and we give {row}")

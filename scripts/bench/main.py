@@ -1,0 +1,35 @@
+"""Speed, scale and agreement with stock Otter. Run it on a quiet machine."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+# Before NumPy loads, and for every contender alike: two workers on two cores need no more threads.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+import compare
+import scale
+
+
+def main() -> None:
+    parts = {
+        "speed": compare.speed,
+        "agreement": compare.agreement,
+        "commands": scale.commands,
+        "soak": scale.soak,
+    }
+    parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
+    parser.add_argument("part", nargs="?", choices=parts, default="speed")
+    parser.add_argument(
+        "--count", type=int, help="class size (default: 200 for speed, 2000 for commands, 1000 for soak)"
+    )
+    arguments = parser.parse_args()
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        parts[arguments.part](Path(folder), arguments.count)
+
+
+if __name__ == "__main__":
+    main()

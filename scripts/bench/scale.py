@@ -1,0 +1,153 @@
+"""Every command on small and large classes, and a large class with faults in it."""
+
+import json
+import os
+import shutil
+import statistics
+import threading
+import time
+import urllib.request
+from pathlib import Path
+
+import classes
+import contenders
+import nbformat
+import psutil
+import yaml
+from contenders import BIN, timed
+
+from autograder import api
+
+_AUTOGRADER = BIN / "autograder"
+
+
+def commands(folder: Path, count: int | None) -> None:
+    master = classes.master_of(classes.LAB)
+    singles = {
+        "--help": (_AUTOGRADER, "--help"),
+        "new": (_AUTOGRADER, "new", folder / "week1"),
+        "build (lab, both languages)": (_AUTOGRADER, "build", master, "-o", folder / "ours"),
+        "otter assign (lab, as one language)": (BIN / "otter", "assign", master, folder / "theirs"),
+        "audit (lab)": (_AUTOGRADER, "audit", master),
+    }
+    for label, command in singles.items():
+        print(f"{label}: {timed(*command).seconds:.2f} s", flush=True)
+    zip_path, notebooks = classes.course_class(folder, classes.LAB, count or 2000)
+    print(f"grader.check in a kernel, slowest question: {1000 * _slowest_check(folder):.0f} ms")
+    large = nbformat.read(notebooks[0], 4)
+    next(c for c in large.cells if c.cell_type == "code").outputs = [
+        nbformat.v4.new_output("stream", text="x" * 50 * 2**20)
+    ]
+    (folder / "large" / "student0000").mkdir(parents=True)
+    nbformat.write(large, folder / "large" / "student0000" / "large.ipynb")
+    print(
+        "| Class | grade | Memory | Rerun | export | mark: list | mark: answer | mark: save |\n"
+        + "|---" * 8
+        + "|"
+    )
+    for size in (1, 200, len(notebooks)):
+        for notebook in notebooks[:size]:
+            shutil.copytree(
+                notebook.parent,
+                folder / str(size) / notebook.parent.name,
+                copy_function=os.link,
+                dirs_exist_ok=True,
+            )
+        print(f"| {size} | {_each_command(zip_path, folder / str(size))} |", flush=True)
+    print(f"| One of 50 MB | {_each_command(zip_path, folder / 'large')} |")
+
+
+def soak(folder: Path, count: int | None) -> None:
+    zip_path, notebooks = classes.course_class(folder, classes.LAB, count or 1000)
+    cases = yaml.safe_load((classes.ROOT / "grader_tests/cases/code.yaml").read_text()).values()
+    faults = [case["middle"] for case in cases if "middle" in case and ("stop" in case or "error" in case)]
+    for turn, path in enumerate(notebooks[::10]):
+        notebook = nbformat.read(path, 4)
+        notebook.cells.insert(12, nbformat.v4.new_code_cell(f"import os\n{faults[turn % len(faults)]}"))
+        nbformat.write(notebook, path)
+    (scratch := folder / "scratch").mkdir()
+    os.environ["TMPDIR"] = str(scratch)
+    tables = []
+    for jobs in (2, 5):
+        out = folder / f"out{jobs}"
+        run = contenders.ours(
+            zip_path,
+            folder / "class",
+            out,
+            "-j",
+            jobs,
+            "--cell-timeout",
+            5,
+            "--memory",
+            "256M",
+            watch_memory=True,
+        )
+        quarter = len(run.memory) // 4
+        medians = [
+            statistics.median(run.memory[at * quarter : (at + 1) * quarter]) / 2**20 for at in range(4)
+        ]
+        stopped = sum(
+            row["grading_status"] not in ("Completed", "--") for row in contenders.our_rows(out).values()
+        )
+        print(
+            f"-j {jobs}: {run.seconds:.0f} s, {stopped} rows met a limit, median MB by quarter: {[round(m) for m in medians]}",
+            flush=True,
+        )
+        tables.append((out / "final_grades.csv").read_text().splitlines())
+    left = [p.pid for p in psutil.process_iter(["cwd"]) if (p.info["cwd"] or "").startswith(str(scratch))]
+    differing = [pair for pair in zip(*tables, strict=True) if pair[0] != pair[1]]
+    if differing or left or any(scratch.iterdir()):
+        raise SystemExit(
+            f"differing rows: {differing}; processes left: {left}; files left: {os.listdir(scratch)}"
+        )
+    print("Identical tables; no process or file left behind.")
+
+
+def _each_command(zip_path: Path, path: Path) -> str:
+    out, sheet = path.with_name(f"{path.name}-out"), path.with_suffix(".csv")
+    first = contenders.ours(zip_path, path, out, watch_memory=True)
+    again = contenders.ours(zip_path, path, out)
+    sheet.write_text("Username,Lab Points Grade\n" + "".join(f"#{name},\n" for name in os.listdir(path)))
+    export = timed(_AUTOGRADER, "export", out, "--into", sheet, "-o", out / "filled.csv", "--allow-unmarked")
+    cells = [
+        f"{first.seconds:.1f} s",
+        f"{max(first.memory) / 2**20:.0f} MB",
+        f"{again.seconds:.2f} s",
+        f"{export.seconds:.2f} s",
+    ]
+    return " | ".join([*cells, *(f"{1000 * seconds:.0f} ms" for seconds in _marking(out))])
+
+
+def _marking(out: Path) -> list[float]:
+    times = []
+
+    def ask(path: str, body: object = None) -> bytes:
+        address = f"http://127.0.0.1:{server.server_port}/api/{path}"
+        request = urllib.request.Request(
+            address, json.dumps(body).encode() if body else None, {"X-Token": server.token}
+        )
+        started = time.perf_counter()
+        with urllib.request.urlopen(request) as response:
+            content = response.read()
+        times.append(time.perf_counter() - started)
+        return content
+
+    with api.marking_server(out) as server:
+        threading.Thread(target=server.serve_forever).start()
+        row = json.loads(ask("question?name=interpretation"))["rows"][-1]
+        ask(f"answer?question=interpretation&key={row['key']}")
+        ask("mark", {"key": row["key"], "work": row["work"], "question": "interpretation", "points": 1})
+        server.shutdown()
+    return times
+
+
+def _slowest_check(folder: Path) -> float:
+    from datetime import datetime
+
+    notebook = classes.executed(folder / "built/autograder/logistic_lab.ipynb", folder / "built/student/fr")
+    stamps = [cell.metadata.execution for cell in notebook.cells if cell.source.startswith("grader.check")]
+    spans = (
+        map(datetime.fromisoformat, (each["iopub.execute_input"], each["shell.execute_reply"]))
+        for each in stamps
+    )
+    return max((end - start).total_seconds() for start, end in spans)
