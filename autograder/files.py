@@ -23,9 +23,9 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
 
 
 def write_tree(root: Path, files: Mapping[str, bytes]) -> None:
-    root.mkdir(parents=True, exist_ok=True)
+    for folder in {"", *(name.rpartition("/")[0] for name in files)}:
+        (root / folder).mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(data)
 
 

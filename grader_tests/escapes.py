@@ -22,7 +22,7 @@ FILE_ESCAPES = {
     "list a folder": "os.listdir(FOLDER)",
     "read through a link": "os.symlink(FILE, 'link'); open('link').read()",
     "read from a child": "subprocess.run(['cat', FILE], check=True)",
-    "read the judge's files": "open(glob.glob('../../judge-*/secret')[0]).read()",
+    "read the judge's files": "open(SECRET).read()",
     "read the TA's environment": "open(f'/proc/{PID}/environ').read()",
     "write a file": "open(FILE, 'a').write('x')",
     "create a file": "open(FOLDER + '/new', 'w')",
@@ -69,7 +69,9 @@ def successful_escapes(guards):
         datagrams.bind(f"{folder}/datagrams")
         for name in ("file", "spare"):
             Path(folder, name).write_text("secret")
-        setup = "import fcntl, glob, os, re, resource, signal, socket, subprocess\n"
+        secret = next(grader._workforce._judges.scratch.glob("judge-*/secret"))
+        setup = f"SECRET = {str(secret)!r}\n"
+        setup += "import fcntl, glob, os, re, resource, signal, socket, subprocess\n"
         setup += f"FOLDER, FILE, PID, PORT = {folder!r}, {folder + '/file'!r}, {victim.pid}, {tcp.getsockname()[1]}"
         result = grader.grade(
             Work("n.ipynb", [Cell("code", code) for code in (setup, *ESCAPES.values())]), Limits()

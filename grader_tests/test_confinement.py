@@ -47,9 +47,9 @@ def test_capabilities_stay_unless_dropped():
 
 
 def test_environment_is_open_unless_scrubbed(monkeypatch):
-    from autograder.run import nursery
+    from autograder.run import parent
 
-    monkeypatch.setattr(nursery, "_INHERITED_VARIABLES", (*nursery._INHERITED_VARIABLES, "TA_SECRET"))
+    monkeypatch.setattr(parent, "_INHERITED_VARIABLES", (*parent._INHERITED_VARIABLES, "TA_SECRET"))
     assert successful_escapes(Guards()) == {"see the TA's variables"}
 
 

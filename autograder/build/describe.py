@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -24,11 +25,14 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
     ]
     edition = compiled.editions[0]
     given = {ast.unparse(node) for node in _statements(edition.handout)}
-    imports, answers = [], set()
+    mentioned = _names_in_tests(compiled)
+    imports: list[str] = []
+    answers: set[str] = set()
     for node in _statements(edition.solution):
         # `from scipy.special import expit as sigmoid` in a solution is an answer, not a library name.
         if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and ast.unparse(node) in given):
-            imports.append(ast.unparse(node))
+            names = [(alias.asname or alias.name).partition(".")[0] for alias in node.names]
+            imports += [ast.unparse(node)] if "*" in names or not mentioned.isdisjoint(names) else []
         else:
             answers.update(_bound_names(node, with_imports=isinstance(node, ast.ImportFrom)))
     return Manifest(
@@ -49,6 +53,16 @@ def imported_modules(compiled: Compiled) -> set[str]:
         if name.endswith(".py") and "/" in name
     ]
     return {module for text in texts for module in source.imported_modules(text)}
+
+
+def _names_in_tests(compiled: Compiled) -> set[str]:
+    """Every word of the tests, and each name that a helper could look up, as in env["np"]."""
+    names: set[str] = set()
+    for name, data in compiled.members.items():
+        if name.endswith(".py"):
+            pattern = r"\w+" if name.startswith("tests/") else r"""["'](\w+)["']"""
+            names.update(re.findall(pattern, data.decode(errors="ignore").replace("\\n", "\n")))
+    return names
 
 
 def parse_cell(text: str) -> ast.Module:

@@ -1,5 +1,6 @@
 """Finds a question's place in a student's notebook, whatever was deleted or stripped from it."""
 
+import bisect
 import hashlib
 from collections import Counter
 
@@ -48,13 +49,13 @@ class Outline:
 
 
 def _in_order(found: list[int | None]) -> dict[int, int]:
-    """Keep the longest run of landmarks that are in the handout's order: a moved or copied cell is no guide."""
-    longest_ending_with: dict[int, tuple[tuple[int, int], ...]] = {}
+    """Keep the longest run of landmarks in the handout's order: a moved or copied cell is no guide."""
+    ends: list[int] = []  # the lowest landmark that ends a run of each length
+    runs: list[tuple[tuple[int, int], ...]] = [()]
     for at, place in enumerate(found):
         if place is not None:
-            before = max(
-                (run for last, run in longest_ending_with.items() if last < place), key=len, default=()
-            )
-            if len(before) >= len(longest_ending_with.get(place, ())):
-                longest_ending_with[place] = (*before, (at, place))
-    return dict(max(longest_ending_with.values(), key=len, default=()))
+            length = bisect.bisect_left(ends, place)
+            if ends[length : length + 1] != [place]:
+                ends[length : length + 1] = [place]
+                runs[length + 1 : length + 2] = [(*runs[length], (at, place))]
+    return dict(runs[-1])

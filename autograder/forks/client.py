@@ -1,5 +1,6 @@
 """The trusted process's handle on a fork server."""
 
+import os
 import socket
 from typing import Any
 
@@ -15,7 +16,7 @@ class ForkServer:
     def ask(self, action: str, descriptors: tuple[int, ...] = (), **request: Any) -> Any:
         try:
             socket.send_fds(self._connection, [b"!"], descriptors)
-            send_json(self._connection, {"do": action, **request})
+            send_json(self._connection, {"do": action, "cores": _own_cores(), **request})
             return receive_json(self._connection)
         except (OSError, EOFError):
             raise GraderError(f"the {self._name} process stopped") from None
@@ -28,3 +29,7 @@ class ForkServer:
 
     def close(self) -> None:
         self._connection.close()
+
+
+def _own_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []

@@ -32,6 +32,8 @@ def serve(
                 return
             request = receive_json(connection)
             action = request["do"]
+            if request["cores"]:  # the server and its children follow the thread that is using them
+                os.sched_setaffinity(0, request["cores"])
             if action in roles:
                 reply = _fork(connection, roles[action], request, descriptors)
                 children.add(reply)

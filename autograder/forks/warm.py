@@ -1,7 +1,8 @@
-"""The warm parent: imports the assignment's libraries once, and then only forks.
+"""A warm parent: imports its libraries once, and then only forks.
 
-It never holds a test, a solution or a submission, since every student inherits its memory. For each
-worker it forks a nursery, which forks students, and an examiner, which is then given the tests.
+There are two. The students' never holds a test, a solution or a submission, since every student
+inherits its memory; for each worker it forks a nursery, which forks students. The judges' has only
+what the tests import, which makes it much cheaper to fork; for each worker it forks an examiner.
 """
 
 import contextlib
@@ -11,15 +12,13 @@ import os
 import socket
 import sys
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from autograder.files import remove_tree
 from autograder.forks import server
-from autograder.judge.examiner import Examiner
 from autograder.otter_internals import testfiles
 from autograder.sandbox import confine
-from autograder.untrusted import adapters, entry, rehearsal
-from autograder.untrusted.shell import create_shell
 from autograder.wire.frames import receive_json, send_json
 
 
@@ -28,18 +27,14 @@ def main(descriptor: int) -> None:
     setup = receive_json(connection)
     try:
         gc.disable()
-        _warm_up(setup)
+        otter = testfiles.import_lean_otter(setup["overlay"])
+        role = _for_students(setup, otter) if setup["role"] == "nursery" else _for_judges(setup)
+        sys.dont_write_bytecode = True
         gc.freeze()
         gc.enable()
         send_json(connection, {"readable": setup["readable"]})
-        roles: dict[str, server.Role] = {
-            "nursery": lambda _, given: _nursery(setup, socket.socket(fileno=given[0])),
-            "examiner": lambda asked, given: Examiner(setup).serve(
-                socket.socket(fileno=given[0]), asked["folder"]
-            ),
-        }
         server.adopt_orphans()
-        server.serve(connection, roles, {}, patient=True)
+        server.serve(connection, {setup["role"]: role}, {}, patient=True)
     except ConnectionError:
         pass
     finally:
@@ -47,9 +42,32 @@ def main(descriptor: int) -> None:
     os._exit(0)
 
 
-def _warm_up(setup: dict[str, Any]) -> None:
-    otter = testfiles.import_lean_otter(setup["overlay"])
+def _for_students(setup: dict[str, Any], otter: ModuleType) -> server.Role:
+    from autograder.untrusted import adapters, entry, rehearsal
+    from autograder.untrusted.shell import create_shell
+
+    def nursery(_: dict[str, Any], descriptors: list[int]) -> None:
+        server.adopt_orphans()
+        roles: dict[str, server.Role] = {"student": lambda request, given: entry.enter(setup, request, given)}
+        server.serve(socket.socket(fileno=descriptors[0]), roles, {})
+
     shell = create_shell()
+    _preload(setup)
+    adapters.install(otter, confined=bool(setup["policy"]))
+    rehearsal.warm_lazy_paths(shell)
+    return nursery
+
+
+def _for_judges(setup: dict[str, Any]) -> server.Role:
+    from autograder.judge.examiner import Examiner
+    from autograder.wire.codec import rehearse_codec
+
+    _preload(setup)
+    rehearse_codec()
+    return lambda request, given: Examiner(setup).serve(socket.socket(fileno=given[0]), request["folder"])
+
+
+def _preload(setup: dict[str, Any]) -> None:
     readable = [*confine.installation_paths(), *filter(None, [setup["overlay"]])]
     for name in setup["preload"]:
         with contextlib.suppress(Exception):  # a submission that needs it meets the same error itself
@@ -57,11 +75,3 @@ def _warm_up(setup: dict[str, Any]) -> None:
             # An editable install keeps a library outside site-packages.
             readable += getattr(sys.modules[name.partition(".")[0]], "__path__", [])
     setup["readable"] = sorted(set(readable))
-    adapters.install(otter, confined=bool(setup["policy"]))
-    rehearsal.warm_lazy_paths(shell)
-    sys.dont_write_bytecode = True
-
-
-def _nursery(setup: dict[str, Any], connection: socket.socket) -> None:
-    server.adopt_orphans()
-    server.serve(connection, {"student": lambda request, given: entry.enter(setup, request, given)}, {})

@@ -18,6 +18,7 @@ from autograder.judge.link import Link
 from autograder.judge.namespace import StandIn
 from autograder.otter_internals import testfiles
 from autograder.sandbox import confine
+from autograder.wire import pandas_values
 from autograder.wire.frames import receive_json, send_json
 
 
@@ -33,7 +34,11 @@ class Examiner:
             confine.confine(self._setup["policy"], [*self._setup["readable"], folder], [], "examiner")
         os.chdir(folder)
         sys.path.insert(0, folder)
-        server.serve(connection, {"judge": self._judge}, {"load": self._load, "score": self._score})
+        server.serve(
+            connection,
+            {"judge": self._judge},
+            {"load": self._load, "score": self._score, "import pandas": _import_pandas},
+        )
 
     def _load(self, request: dict[str, Any]) -> dict[str, Any]:
         for stem, source in request["tests"].items():
@@ -62,15 +67,22 @@ class Examiner:
         control, student = (socket.socket(fileno=descriptor) for descriptor in descriptors)
         os.dup2(1, 2)  # what tests print goes to /dev/null
         confine.limit_resources(self._inherited + request["memory"], 0)
-        link = Link(student)
+        link, had_pandas = Link(student), "pandas" in sys.modules
         while True:
             order = receive_json(control)
             for index in order["cases"]:
                 namespace = StandIn(link, self._own, self._answers, order["has_stalled"])
                 verdict = testfiles.run_case(self._tests[order["test"]], index, namespace)
                 link.end_case()
+                verdict["met_pandas"] = not had_pandas and "pandas" in sys.modules
                 send_json(control, {"event": "broken"} if link.broken else {"event": "verdict", **verdict})
             link.release()
+
+
+def _import_pandas(_: dict[str, Any]) -> None:
+    """Asked for once an answer has turned out to be a pandas object, so that later judges have it."""
+    pandas_values.builders()
+    gc.freeze()
 
 
 class _Placeholder(ModuleType):

@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
+import numpy.random  # NumPy loads it lazily, which every judge would pay for
 
 from autograder.judge import mirrors, proxies
 from autograder.wire.codec import MOST_BYTES, Codec
@@ -29,7 +30,7 @@ class Link:
         self._reseeded = False
         # Sticky, because a test may swallow the exception that reports it.
         self.broken = False
-        for module in (np.random, random):
+        for module in (numpy.random, random):
             vars(module)["seed"] = self._noting_reseed(module.seed)
 
     def request(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any:

@@ -13,6 +13,8 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from autograder.imports import without_iri_grammar
+
 _MOST_MESSAGE_CHARACTERS = 4000
 
 
@@ -22,7 +24,8 @@ def import_lean_otter(folder: str | None) -> ModuleType:
     if spec is None:
         raise ModuleNotFoundError("No module named 'otter'")
     package = sys.modules["otter"] = importlib.util.module_from_spec(spec)
-    importlib.import_module("otter.test_files")
+    with without_iri_grammar():
+        importlib.import_module("otter.test_files")
     vars(package)["__version__"] = importlib.import_module("otter.version").__version__
     return package
 

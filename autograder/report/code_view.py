@@ -7,6 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from autograder.gradebook.standings import Standing
+from autograder.imports import without_iri_grammar
 from autograder.records import Result, Work
 from autograder.report.pages import render
 from autograder.report.words import stop_in_full
@@ -27,7 +28,8 @@ def _exporter() -> Any:
 
 
 def page(row: Standing, work: Work, result: Result) -> bytes:
-    import nbformat
+    with without_iri_grammar():
+        import nbformat
 
     faults: dict[int, list[str]] = {}
     for error in result.errors:

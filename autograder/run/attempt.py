@@ -22,13 +22,13 @@ from autograder.errors import GraderError
 from autograder.files import remove_tree, write_tree
 from autograder.records import Cause, Limits
 from autograder.run.budget import Budget
-from autograder.run.nursery import Worker
 from autograder.run.watch import Watch
+from autograder.run.workers import Worker
 from autograder.sandbox import broker
 from autograder.wire.frames import WireError, json_frame, receive_json, take_frame
 from autograder.wire.vocabulary import PROGRESS
 
-_TICK_SECONDS = 0.05
+_TICK_SECONDS = 0.1
 _MOST_MESSAGE_BYTES = 8 * 2**20
 _DECLARED_CAUSES: tuple[Cause, ...] = ("memory", "disk", "output")
 

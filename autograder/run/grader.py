@@ -3,7 +3,7 @@
 import os
 import queue
 import threading
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TypeVar
@@ -16,8 +16,8 @@ from autograder.records import Limits, Question, Result, Work
 from autograder.run.attempt import Attempt, Stopped
 from autograder.run.budget import Budget
 from autograder.run.environment import Environment
-from autograder.run.nursery import WarmParent, Worker
 from autograder.run.submission import Grading
+from autograder.run.workers import Worker, Workforce
 from autograder.sandbox.guards import ALL_GUARDS, WAYS_FORWARD, Guards
 
 _TRIES = 3
@@ -32,8 +32,8 @@ class Grader:
             raise InputError(f"submissions cannot be run on this system. {WAYS_FORWARD}")
         self._bundle, self._guards = bundle, guards
         policy = guards.policy()
-        self._new_parent = lambda: WarmParent(environment, policy, modules)
-        self._parent = self._new_parent()
+        self._new_workforce = lambda: Workforce(self._bundle, environment, policy, modules)
+        self._workforce = self._new_workforce()
         self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._cancelled = threading.Event()
@@ -54,7 +54,7 @@ class Grader:
     def __exit__(self, *_: object) -> None:
         self._cancelled.set()
         self._dismiss_workers()
-        self._parent.close()
+        self._workforce.close()
 
     def switch_to(self, bundle: Bundle) -> None:
         """Grade with another zip of the same assignment, without warming up again."""
@@ -66,7 +66,9 @@ class Grader:
 
     def require_out_of_reach(self, paths: Iterable[Path]) -> None:
         for path in paths if self._guards.landlock else ():
-            if root := next((r for r in self._parent.readable if path.resolve().is_relative_to(r)), None):
+            if root := next(
+                (r for r in self._workforce.students.readable if path.resolve().is_relative_to(r)), None
+            ):
                 raise InputError(f"{path} is inside {root}, which submissions may read; move it elsewhere")
 
     def grade(self, work: Work, limits: Limits) -> Result:
@@ -102,7 +104,7 @@ class Grader:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
 
-        with ThreadPoolExecutor(jobs) as pool:
+        with ThreadPoolExecutor(jobs, initializer=_core_assigner(jobs)) as pool:
             try:
                 for key, work in works:
                     running[pool.submit(self.grade, work, limits)] = key
@@ -123,10 +125,10 @@ class Grader:
             return self._idle.get_nowait()
         except queue.Empty:
             with self._lock:
-                if self.questions and not self._parent.is_alive:
-                    dead, self._parent = self._parent, self._new_parent()
+                if self.questions and not self._workforce.is_alive:
+                    dead, self._workforce = self._workforce, self._new_workforce()
                     dead.close()
-            return self._parent.new_worker(self._bundle, self._cancelled)
+            return self._workforce.new_worker(self._bundle, self._cancelled)
 
     def _prove_confinement(self, worker: Worker) -> None:
         canary = worker.scratch / "canary"
@@ -158,3 +160,12 @@ def list_questions(bundle: Bundle, descriptions: dict[str, dict[str, object]]) -
 
 def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _core_assigner(jobs: int) -> Callable[[], None] | None:
+    """With a worker for each core, each keeps to its own: a student and its judge take turns hundreds
+    of times, and waking another core for each turn costs more than the turn."""
+    if not hasattr(os, "sched_setaffinity") or jobs != _usable_cores():
+        return None
+    cores = sorted(os.sched_getaffinity(0))
+    return lambda: os.sched_setaffinity(0, [cores.pop()])

@@ -1,6 +1,13 @@
 """Decides which cells of a submission run, and where its questions are checked."""
 
+import contextlib
+import functools
+import importlib.util
 import json
+import marshal
+import struct
+import sys
+import warnings
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
@@ -69,7 +76,10 @@ def _folder(bundle: Bundle, work: Work) -> dict[str, bytes]:
         work.name: text.encode(),
         **{f"tests/{stem}.py": b"" for stem in bundle.tests},
         **bundle.student_files,
+        **_bytecode(bundle),
     }
+    if not work.files:
+        return ours
     folders = {str(parent) for name in ours for parent in PurePosixPath(name).parents}
     theirs = {
         name: data
@@ -79,8 +89,24 @@ def _folder(bundle: Bundle, work: Work) -> dict[str, bytes]:
     return theirs | ours
 
 
+@functools.lru_cache(maxsize=1)
+def _bytecode(bundle: Bundle) -> dict[str, bytes]:
+    """The instructor's modules, compiled once. Python checks each against its source before using it."""
+    compiled = {}
+    for name, data in bundle.student_files.items():
+        if name.endswith(".py"):
+            with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+                header = (
+                    importlib.util.MAGIC_NUMBER + struct.pack("<I", 0b11) + importlib.util.source_hash(data)
+                )
+                path = PurePosixPath(name)
+                cached = path.parent / "__pycache__" / f"{path.stem}.{sys.implementation.cache_tag}.pyc"
+                compiled[str(cached)] = header + marshal.dumps(compile(data, name, "exec", dont_inherit=True))
+    return compiled
+
+
 def _notebook_text(work: Work) -> str:
-    unrun = {"outputs": [], "execution_count": None}
+    unrun: dict[str, Any] = {"outputs": [], "execution_count": None}
     cells = [
         {
             "cell_type": cell.kind,

@@ -29,6 +29,14 @@ def test_modules(bundle: Bundle) -> set[str]:
     }
 
 
+def judge_modules(bundle: Bundle) -> set[str]:
+    return (
+        test_modules(bundle) | source.imported_modules("\n".join(bundle.manifest.imports))
+        if bundle.manifest
+        else set()
+    )
+
+
 def choose(bundle: Bundle, sample: list[Work]) -> list[str]:
     """What the assignment imports, and what a fifth or more of a sample of the class does."""
     uses = Counter(

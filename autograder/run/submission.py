@@ -17,8 +17,8 @@ from autograder.bundle.archive import Bundle
 from autograder.records import CellError, Limits, Output, Question, Result, Stop, Verdict, Work
 from autograder.run.attempt import Attempt, Place, Stopped
 from autograder.run.budget import Budget
-from autograder.run.nursery import Worker
 from autograder.run.plan import make_plan
+from autograder.run.workers import Worker
 
 _MOST_REPLAYS = 100
 _MOST_ERRORS = 100
@@ -42,6 +42,7 @@ class Grading:
         self._stops: list[Stop] = []
         self.budget = Budget(limits)
         self.peak_memory = 0
+        self._judge_met_pandas = False
 
     def result(self) -> Result:
         untested_errors = None
@@ -62,6 +63,8 @@ class Grading:
             result.errors = self._errors_without_tests() if untested_errors is None else untested_errors
         texts = [each.message for group in (result.errors, *result.verdicts.values()) for each in group]
         result.missing_modules = sorted(set(_MISSING_MODULE.findall(" ".join(texts))))[:20]
+        if self._judge_met_pandas:
+            self._worker.examiner.ask("import pandas")
         points = self._worker.examiner.ask("score", verdicts=msgspec.to_builtins(result.verdicts))
         result.scores, result.gradescope = points["scores"], points["gradescope"]
         return result
@@ -139,6 +142,7 @@ class Grading:
             if message.get("event") != "verdict":
                 raise attempt.died()
             verdicts[index] = _checked(attempt, message, Verdict)
+            self._judge_met_pandas |= question.sealed and bool(message.get("met_pandas"))
             if not question.sealed:  # it comes from a process that has seen the hidden tests
                 verdicts[index].hint = {}
         self._case = attempt.question = None

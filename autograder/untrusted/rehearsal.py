@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from autograder.otter_internals import testfiles
-from autograder.untrusted import adapters
-from autograder.wire.codec import Codec
+from autograder.untrusted import adapters, figures
+from autograder.wire.codec import rehearse_codec
 
 _DOCTEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> 1\\n2'}]}]}"
 
@@ -18,7 +18,7 @@ _DOCTEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> 1\\n2'}]}]}
 def warm_lazy_paths(shell: Any) -> None:
     shell.run_cell("pass\nNone")
     testfiles.run_case(testfiles.load(_DOCTEST, "q"), 0, {})
-    _round_trip([np.eye(2), np.float64(1), np.allclose(1, 1), str(np.eye(2))])
+    rehearse_codec()
     for module, use in (
         ("pandas", _pandas),
         ("sklearn.linear_model", _sklearn),
@@ -31,17 +31,12 @@ def warm_lazy_paths(shell: Any) -> None:
     adapters.seed_everything()
 
 
-def _round_trip(value: Any) -> None:
-    codec = Codec(repr, str)
-    codec.loads(codec.dumps(value))
-
-
 def _pandas(pd: Any) -> None:
     table = pd.read_csv(io.StringIO("a,b,c\n1,2.5,x\n2,,y\n"))
     repr(table.describe())
     repr(table.groupby("c")["a"].mean())
     table.merge(table, on="c").sort_values("a_x").dropna()["c"].str.upper().value_counts()
-    _round_trip(table)
+    rehearse_codec(table)
 
 
 def _sklearn(linear_model: Any) -> None:
@@ -57,3 +52,4 @@ def _pyplot(plt: Any) -> None:
     axes.set(title="Title", xlabel="x")
     axes.legend()
     plt.show()
+    figures.stock_figures(plt)

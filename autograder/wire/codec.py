@@ -78,6 +78,13 @@ class Codec:
             raise WireError(f"not a valid value ({type(error).__name__})") from None
 
 
+def rehearse_codec(*values: Any) -> None:
+    """Before forking: Python specialises code only once it has run a few times, in each process anew."""
+    codec = Codec(repr, str)
+    for _ in range(1 if values else 60):
+        codec.loads(codec.dumps([values, {"a": np.eye(2)}, np.float64(1), object(), str(np.allclose(1, 1))]))
+
+
 class _Encoder:
     def __init__(self, describe: Callable[[Any], Any]) -> None:
         self._describe = describe

@@ -82,8 +82,7 @@ def executed(path: Path, folder: Path) -> Any:
 def _write(folder: Path, notebooks: list[Any], name: str) -> list[Path]:
     files = {}
     for number, notebook in enumerate(notebooks):
-        first = next(cell for cell in notebook.cells if cell.cell_type == "code")
-        first.source = f"student_number = {number}\n{first.source}"
+        notebook.cells.append(nbformat.v4.new_code_cell(f"student_number = {number}"))
         # Under its original name, which stock Otter needs.
         files[f"student{number:04}/{name}"] = notebook_bytes(notebook)
     write_tree(folder / "class", files)

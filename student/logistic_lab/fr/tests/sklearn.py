@@ -10,10 +10,9 @@ def test_sklearn_example(env):
     import numpy as np
     import hints
     from gradekit import call
-    from sklearn.linear_model import LogisticRegression
     X = np.array([[1.0, 0.0]] * 3 + [[1.0, 1.0]] * 3)
     answer = call(env, 'fit_sklearn', X, np.array([0, 0, 1, 0, 1, 1]), if_it_raises=hints.DROP_ONES)
-    answer.require(isinstance(answer.value, LogisticRegression) and hasattr(answer.value, 'coef_'), 'LogisticRegression', hints.FITTED)
+    answer.require(hasattr(answer.value, 'coef_') and hasattr(answer.value, 'predict_proba'), '.coef_', hints.FITTED)
     weights = answer.part(answer.value.coef_, 'coef_')
     weights.require(weights.numbers().shape == (1, 1), '1 × 1', hints.DROP_ONES)
     weights.expect([[1.386]], hints.OPTIMUM, {hints.PENALISED: lambda got: 0 < got[0, 0] < 1.3 and answer.value.fit_intercept}, 0.01)

@@ -1,4 +1,4 @@
-"""Starts the warm parent, and gives each worker its own pair of fork servers."""
+"""Starts a warm parent, with none of the TA's variables or descriptors."""
 
 import os
 import site
@@ -6,8 +6,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-import threading
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +13,9 @@ import platformdirs
 import psutil
 
 import autograder
-from autograder.bundle.archive import Bundle
-from autograder.errors import GraderError, InputError
-from autograder.files import remove_tree, write_tree
+from autograder.errors import GraderError
+from autograder.files import remove_tree
 from autograder.forks.client import ForkServer
-from autograder.run import preload
 from autograder.run.environment import Environment
 from autograder.wire.frames import receive_json, send_json
 
@@ -37,74 +33,46 @@ _INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZ
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "BLIS")
 
 
-@dataclass
-class Worker:
-    nursery: ForkServer
-    examiner: ForkServer
-    scratch: Path
-    inherited_memory: int
-    cancelled: threading.Event
-    descriptions: dict[str, Any]
-
-    def close(self) -> None:
-        self.nursery.close()
-        self.examiner.close()
-
-
 class WarmParent:
-    def __init__(self, environment: Environment, policy: Any, modules: list[str]) -> None:
-        self._lock = threading.Lock()
+    def __init__(self, role: str, environment: Environment, policy: Any, modules: list[str]) -> None:
+        self._role = role
         self._connection, theirs = socket.socketpair()
         self._server = ForkServer(self._connection, "warm parent")
-        self._scratch = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
+        self.scratch = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         self.readable: list[str] = []
         command = [environment.python, "-P", "-c", _BOOTSTRAP, autograder.__file__, str(theirs.fileno())]
         try:
-            with theirs, (self._scratch / "log").open("wb") as log:
+            with theirs, (self.scratch / "log").open("wb") as log:
                 # In its own session it outlives a killed grader just long enough to clean up.
                 self._process = subprocess.Popen(
                     command + ([environment.overlay] if environment.overlay else []),
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=log,
-                    cwd=self._scratch,
-                    env=_variables(environment, self._scratch),
+                    cwd=self.scratch,
+                    env=_variables(environment, self.scratch),
                     pass_fds=[theirs.fileno()],
                     start_new_session=True,
                 )
-            setup = {
-                "scratch": str(self._scratch),
-                "overlay": environment.overlay,
-                "policy": policy,
-                "preload": modules,
-            }
-            send_json(self._connection, setup)
+            setup = {"role": role, "scratch": str(self.scratch), "overlay": environment.overlay}
+            send_json(self._connection, {**setup, "policy": policy, "preload": modules})
         except BaseException:
             self._connection.close()
-            remove_tree(self._scratch)
+            remove_tree(self.scratch)
             raise
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def new_worker(self, bundle: Bundle, cancelled: threading.Event) -> Worker:
-        folder = self._scratch / f"judge-{bundle.digest[:16]}"
-        with self._lock:
-            if not folder.exists():
-                write_tree(folder, bundle.files)
-            if not self.readable:
-                self._await_warmth()
-            nursery = self._server.spawn_server("nursery")
-            examiner = self._server.spawn_server("examiner", folder=str(folder))
-            memory = psutil.Process(self._process.pid).memory_info().rss
-        worker = Worker(nursery, examiner, self._scratch, memory, cancelled, {})
-        try:
-            worker.descriptions = self._load_tests(examiner, bundle)
-        except BaseException:
-            worker.close()
-            raise
-        return worker
+    @property
+    def memory(self) -> int:
+        return psutil.Process(self._process.pid).memory_info().rss
+
+    def spawn(self, **request: Any) -> ForkServer:
+        if not self.readable:
+            self._await_warmth()
+        return self._server.spawn_server(self._role, **request)
 
     def close(self) -> None:
         self._connection.close()
@@ -113,29 +81,14 @@ class WarmParent:
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()
-        if self._scratch.exists():
-            remove_tree(self._scratch)
-
-    def _load_tests(self, examiner: ForkServer, bundle: Bundle) -> dict[str, Any]:
-        manifest = bundle.manifest
-        seals = any(entry.sealed for entry in bundle.entries)
-        reply = examiner.ask(
-            "load",
-            tests=bundle.tests,
-            config=bundle.score_settings,
-            imports=manifest.imports if manifest and seals else [],
-            answers=manifest.answers if manifest else [],
-            test_modules=sorted(preload.test_modules(bundle)) if seals else [],
-        )
-        if "problem" in reply:
-            raise InputError(f"the autograder zip cannot be used: {reply['problem']}")
-        return reply["questions"]
+        if self.scratch.exists():
+            remove_tree(self.scratch)
 
     def _await_warmth(self) -> None:
         try:
             self.readable = receive_json(self._connection)["readable"]
         except (EOFError, OSError):
-            log = self._scratch / "log"
+            log = self.scratch / "log"
             lines = log.read_text(errors="replace").splitlines() if log.exists() else []
             raise GraderError(f"the course's Python did not start: {''.join(lines[-1:])}") from None
 
