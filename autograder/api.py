@@ -78,9 +78,7 @@ def grade(
     return run_batch(Path(zip_path), [Path(path) for path in listed], Path(out), Options(**options), say)
 
 
-def marking_server(
-    out: PathLike, *, port: int = 0, anonymous: bool = False, say: Say = print
-) -> "MarkingServer":
+def marking_server(out: PathLike, *, port: int = 0, anonymous: bool = False, say: Say = print) -> "MarkingServer":
     from autograder.mark.server import MarkingServer
 
     return MarkingServer(Path(out), port, say, anonymous=anonymous)

@@ -66,14 +66,10 @@ class Graded:
 
     @property
     def failures(self) -> list[str]:
-        return [
-            row.submission.file for row in self.table.rows if row.entry.result and row.entry.result.failure
-        ]
+        return [row.submission.file for row in self.table.rows if row.entry.result and row.entry.result.failure]
 
 
-def run_batch(
-    zip_path: Path, paths: Sequence[Path], out: Path, options: Options, say: Callable[[str], None]
-) -> Graded:
+def run_batch(zip_path: Path, paths: Sequence[Path], out: Path, options: Options, say: Callable[[str], None]) -> Graded:
     bundle = Bundle.open(zip_path)
     if options.deadline:
         deadline.Deadline(options.deadline, [], out)
@@ -112,9 +108,7 @@ def limits_for(bundle: Bundle, options: Options) -> Limits:
     # Under Otter, --timeout is the only limit, and one cell may use all of it.
     cell = options.cell_timeout or max(limits.cell_seconds, 0 if bundle.manifest else options.timeout or 0)
     total = options.timeout or max(limits.total_seconds, 5 * cell)
-    return replace(
-        limits, cell_seconds=float(cell), total_seconds=float(total), memory=options.memory or limits.memory
-    )
+    return replace(limits, cell_seconds=float(cell), total_seconds=float(total), memory=options.memory or limits.memory)
 
 
 @contextlib.contextmanager
@@ -130,9 +124,7 @@ def _exclusive(out: Path) -> Iterator[None]:
 def _require_same_assignment(book: Gradebook, bundle: Bundle) -> None:
     if earlier := book.setting("assignment", Assignment):
         tests = {question.test for question in earlier.questions if question.test}
-        if (earlier.name and bundle.name and earlier.name != bundle.name) or (
-            tests and tests.isdisjoint(bundle.tests)
-        ):
+        if (earlier.name and bundle.name and earlier.name != bundle.name) or (tests and tests.isdisjoint(bundle.tests)):
             raise InputError(
                 f"{book.folder} holds the grades of {earlier.name or 'another assignment'}: choose another -o"
             )
@@ -156,9 +148,7 @@ def _grade_pending(
     modules = preload.choose(bundle, [book.work(digest) for digest in sample])
     with _engine(bundle, environment, options, modules, say) as engine:
         engine.require_out_of_reach(private)
-        book.set_setting(
-            "assignment", Assignment(bundle.name, run, engine.questions, bundle.manifest, options.sandbox)
-        )
+        book.set_setting("assignment", Assignment(bundle.name, run, engine.questions, bundle.manifest, options.sandbox))
         works = ((digest, book.work(digest, with_files=True)) for digest in pending)
         with contextlib.closing(engine.grade_all(works, limits, options.jobs)) as results:
             for digest, result in tqdm(
@@ -187,9 +177,7 @@ def _record_changes(book: Gradebook, graded: Graded) -> None:
         if entry.reported is not None and entry.result and not entry.result.failure:
             before, after = entry.reported, entry.result.scores
             names = [name for name in before | after if before.get(name) != after.get(name)]
-            graded.changes += [
-                (entry.submission.file, name, before.get(name), after.get(name)) for name in names
-            ]
+            graded.changes += [(entry.submission.file, name, before.get(name), after.get(name)) for name in names]
     if graded.changes:
         rows = [(as_text(file), as_text(name), before, after) for file, name, before, after in graded.changes]
         write_atomically(book.folder / CHANGES, to_csv([("file", "question", "before", "after"), *rows]))

@@ -1,6 +1,7 @@
 """The command line: its arguments, and how errors end. `commands` does the rest."""
 
 import argparse
+import os
 import re
 import sqlite3
 import sys
@@ -22,6 +23,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    if argv is None and sys.getfilesystemencoding() != "utf-8":  # students' file names would be unwritable
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "autograder", *sys.argv[1:]])
     try:
         return arguments.run(arguments)
     except InputError as error:
@@ -33,9 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
     except KeyboardInterrupt:
-        return _fail(
-            "interrupted" + "; run the same command to resume" * (arguments.run is commands.grade), 130
-        )
+        return _fail("interrupted" + "; run the same command to resume" * (arguments.run is commands.grade), 130)
 
 
 def _fail(message: str, status: int) -> int:
@@ -53,16 +54,12 @@ def _parser() -> argparse.ArgumentParser:
         subparser.set_defaults(run=run)
         return subparser
 
-    command(commands.new, "start a small working assignment in assignments/NAME").add_argument(
-        "name", metavar="NAME"
-    )
+    command(commands.new, "start a small working assignment in assignments/NAME").add_argument("name", metavar="NAME")
 
     build = command(commands.build, "compile master notebooks into handouts and proven autograder zips")
     build.add_argument("masters", metavar="MASTER", nargs="*", type=Path, help="default: all of assignments/")
     build.add_argument("-o", "--output", metavar="DIR", type=Path, help="default: student/NAME and dist/NAME")
-    build.add_argument(
-        "--cell-timeout", metavar="S", type=_seconds, help="for one cell of the solution (default: 120)"
-    )
+    build.add_argument("--cell-timeout", metavar="S", type=_seconds, help="for one cell of the solution (default: 120)")
 
     audit = command(commands.audit, "grade right, wrong and mutated answers, and list what was unfair")
     audit.add_argument("master", metavar="MASTER", type=Path)
@@ -72,16 +69,12 @@ def _parser() -> argparse.ArgumentParser:
 
     mark = command(commands.mark, "mark written answers and override scores, in a local page or from a sheet")
     mark.add_argument("out", metavar="OUT", type=Path)
-    mark.add_argument(
-        "--from", dest="sheet", metavar="SHEET", type=Path, help="enter the marks of a CSV or .xlsx file"
-    )
+    mark.add_argument("--from", dest="sheet", metavar="SHEET", type=Path, help="enter the marks of a CSV or .xlsx file")
     mark.add_argument("--anonymous", action="store_true", help="start with names hidden")
     mark.add_argument("--port", type=int, default=0, help="default: any free port")
     mark.add_argument("--no-browser", action="store_true", help="only print the page's address")
 
-    export = command(
-        commands.export, "fill a Moodle, Brightspace or Canvas grade file, and pack the feedback"
-    )
+    export = command(commands.export, "fill a Moodle, Brightspace or Canvas grade file, and pack the feedback")
     export.add_argument("out", metavar="OUT", type=Path)
     export.add_argument("--into", metavar="LMS_GRADE_FILE", type=Path, required=True)
     export.add_argument("-o", "--output", metavar="FILLED_FILE", type=Path, required=True)

@@ -36,17 +36,11 @@ def new(arguments: Namespace) -> int:
 
 
 def build(arguments: Namespace) -> int:
-    masters = arguments.masters or [
-        p for p in sorted(Path("assignments").glob("*/*.ipynb")) if p.stem == p.parent.name
-    ]
+    masters = arguments.masters or [p for p in sorted(Path("assignments").glob("*/*.ipynb")) if p.stem == p.parent.name]
     if not masters:
-        raise InputError(
-            "no master in assignments/NAME/NAME.ipynb: name one, or start one with `autograder new NAME`"
-        )
+        raise InputError("no master in assignments/NAME/NAME.ipynb: name one, or start one with `autograder new NAME`")
     if len({master.stem for master in masters}) < len(masters):
-        raise InputError(
-            "two masters have the same name, so their output would collide: build them one at a time"
-        )
+        raise InputError("two masters have the same name, so their output would collide: build them one at a time")
     for master in masters:
         out = arguments.output and (arguments.output / master.stem if len(masters) > 1 else arguments.output)
         built = api.build(master, out, cell_timeout=arguments.cell_timeout, say=say)
@@ -111,18 +105,13 @@ def grade(arguments: Namespace) -> int:
 def mark(arguments: Namespace) -> int:
     if arguments.sheet:
         count, unused = api.import_marks(arguments.out, arguments.sheet)
-        say(
-            f"Entered {counted(count, 'mark')}."
-            + (f" Columns not used: {listing(unused, 20)}." if unused else "")
-        )
+        say(f"Entered {counted(count, 'mark')}." + (f" Columns not used: {listing(unused, 20)}." if unused else ""))
         return 0
     import threading
     import webbrowser
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with api.marking_server(
-        arguments.out, port=arguments.port, anonymous=arguments.anonymous, say=say
-    ) as server:
+    with api.marking_server(arguments.out, port=arguments.port, anonymous=arguments.anonymous, say=say) as server:
         say(f"Marking page: {server.url}")
         say("Every entry is saved at once. Press Ctrl-C to stop.")
         if not arguments.no_browser and sys.stdout.isatty():
@@ -165,7 +154,8 @@ def _answer_otter_flags(arguments: Namespace) -> None:
         raise InputError(f"--ext {arguments.ext}: only Python is graded here, not R; use `otter grade`")
     if arguments.image and not arguments.image.startswith("ubuntu") and not arguments.python:
         raise InputError(
-            f"--image {arguments.image} may hold libraries that change scores: give a Python that has them, with --python"
+            f"--image {arguments.image} may hold libraries that change scores: "
+            "give a Python that has them, with --python"
         )
     if arguments.image:
         say("--image: no container is used; libraries come from the zip's requirements, or from --python.")
@@ -182,7 +172,8 @@ def _summarise(graded: "Graded", out: Path, seconds: float) -> None:
     others = [row for row in rows if row.status != COMPLETED]
     unchanged = sum(bool(row.entry.work) for row in rows) - graded.graded_now
     say(
-        f"{counted(len(rows), 'submission')} in {seconds:.1f} s: {graded.graded_now} graded now, {unchanged} unchanged, {len(rows) - len(others)} completed."
+        f"{counted(len(rows), 'submission')} in {seconds:.1f} s: {graded.graded_now} graded now, "
+        f"{unchanged} unchanged, {len(rows) - len(others)} completed."
     )
     for row in others[:10]:
         say(f"  {row.submission.file}: {row.status[:200]}")

@@ -11,9 +11,7 @@ _MONTHS = (
 )
 _MONTH = "(?P<month>(?:" + "|".join(_MONTHS) + ")[a-z]{0,6})"
 _DAY = r"(?P<day>\d{1,2})(?:er|st|nd|rd|th)?"
-_TIME = (
-    r"(?P<year>\d{4})(?: at| a)? (?P<hour>\d{1,2}?) ?h? ?(?P<minute>\d\d)(?: \d\d)?(?: ?(?P<half>[ap]) ?m)?"
-)
+_TIME = r"(?P<year>\d{4})(?: at| a)? (?P<hour>\d{1,2}?) ?h? ?(?P<minute>\d\d)(?: \d\d)?(?: ?(?P<half>[ap]) ?m)?"
 _WRITTEN = [re.compile(rf"(?:[a-z]+ )?{date} {_TIME}") for date in (f"{_DAY} {_MONTH}", f"{_MONTH} {_DAY}")]
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -31,11 +32,7 @@ class Sheet:
         return self.rows[self.header_at]
 
     def body(self) -> list[int]:
-        return [
-            at
-            for at in range(self.header_at + 1, len(self.rows))
-            if any(cell.strip() for cell in self.rows[at])
-        ]
+        return [at for at in range(self.header_at + 1, len(self.rows)) if any(cell.strip() for cell in self.rows[at])]
 
     def cell(self, row: int, column: int | None) -> str:
         return self.rows[row][column].strip() if column is not None and column < len(self.rows[row]) else ""
@@ -64,15 +61,17 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
         text, encoding = decode(path.read_bytes(), path.name)
         readings = (_split(path.name, text, separator, encoding) for separator in _SEPARATORS)
     for sheet in readings:
-        for sheet.header_at, row in enumerate(sheet.rows[:_MOST_ROWS_ABOVE_HEADER]):
+        for at, row in enumerate(sheet.rows[:_MOST_ROWS_ABOVE_HEADER]):
             if is_header(row):
+                sheet.header_at = at
                 return sheet
     raise InputError(f"{path.name} has no header row with {expected}")
 
 
 def number(text: str) -> float | None:
     """A mark, with a decimal point or comma. No mark reaches a thousand, so neither groups digits."""
-    if not re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)", text.strip()):
+    text = unicodedata.normalize("NFKC", text).strip()
+    if not re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?", text):
         return None
     value = float(text.replace(",", "."))
     return value if math.isfinite(value) else None
@@ -81,9 +80,7 @@ def number(text: str) -> float | None:
 def as_text(value: str) -> str:
     """Spreadsheets run a cell that starts with one of these; a French one also splits at semicolons."""
     value = re.sub(r"([;\t\r\n][\s\"]*)(?=[=+@-])", r"\1'", value)
-    return (
-        f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) or value[:1] in ("\t", "\r") else value
-    )
+    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) or value[:1] in ("\t", "\r") else value
 
 
 def to_csv(rows: Iterable[Iterable[object]]) -> bytes:

@@ -1,22 +1,28 @@
 """Text as people save and type it."""
 
+import codecs
 import functools
+import json
 import re
 import unicodedata
 
 from autograder.errors import InputError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-
 
 def decode(data: bytes, name: str) -> tuple[str, str]:
-    """Return the text of a file, without its byte-order mark, and an encoding that writes it back."""
-    from charset_normalizer import from_bytes
+    """Return the text of a sheet or settings file, and an encoding that writes it back, byte-order mark and all."""
+    from bs4.dammit import UnicodeDammit
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if match is None:
+    read = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    if read.unicode_markup is None:
         raise InputError(f"{name} is not a text file")
-    return str(match), "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding
+    encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else read.original_encoding or "utf-8"
+    return read.unicode_markup, re.sub("-?[lb]e$", "", encoding)
+
+
+def unicode_text(data: bytes) -> str:
+    """Notebooks and Python files are Unicode by their formats' own rules, so there is nothing to guess."""
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def storable(text: str) -> str:

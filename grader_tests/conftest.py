@@ -3,12 +3,12 @@ import os
 import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
-from masters import COURSES, write_master
 
 from autograder import api
 from autograder.bundle.archive import Bundle
 from autograder.run.environment import current_environment
 from autograder.run.grader import Grader
+from masters import COURSES, write_master
 from support import ROOT, Small, unsealed
 
 settings.register_profile(
@@ -37,9 +37,7 @@ def built(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def small(built):
-    return Small(
-        built("small") / "autograder" / "autograder.zip", built("small") / "student" / "course.ipynb"
-    )
+    return Small(built("small") / "autograder" / "autograder.zip", built("small") / "student" / "course.ipynb")
 
 
 @pytest.fixture(scope="session")

@@ -51,9 +51,7 @@ ESCAPES = FILE_ESCAPES | CALL_ESCAPES | OTHER_ESCAPES
 
 
 def successful_escapes(guards):
-    bundle = Bundle(
-        zip_bytes({"tests/q.py": b"test = {'name': 'q', 'suites': [{'cases': []}]}", "files/secret": b""})
-    )
+    bundle = Bundle(zip_bytes({"tests/q.py": b"test = {'name': 'q', 'suites': [{'cases': []}]}", "files/secret": b""}))
     os.environ["TA_SECRET"] = "1"
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -73,9 +71,7 @@ def successful_escapes(guards):
         setup = f"SECRET = {str(secret)!r}\n"
         setup += "import fcntl, glob, os, re, resource, signal, socket, subprocess\n"
         setup += f"FOLDER, FILE, PID, PORT = {folder!r}, {folder + '/file'!r}, {victim.pid}, {tcp.getsockname()[1]}"
-        result = grader.grade(
-            Work("n.ipynb", [Cell("code", code) for code in (setup, *ESCAPES.values())]), Limits()
-        )
+        result = grader.grade(Work("n.ipynb", [Cell("code", code) for code in (setup, *ESCAPES.values())]), Limits())
     del os.environ["TA_SECRET"]
     denied = {error.cell for error in result.errors}
     assert not result.failure and not result.stops and 1 not in denied, result

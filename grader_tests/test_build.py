@@ -8,13 +8,13 @@ import sys
 from importlib.metadata import version
 
 import pytest
-from masters import COURSES, write_master
 
 from autograder import api
 from autograder.bundle.archive import Bundle
 from autograder.errors import InputError
 from autograder.files import read_tree
 from autograder.otter_internals.assign import stock_results
+from masters import COURSES, write_master
 from support import run
 
 BASE = """
@@ -140,23 +140,16 @@ def test_fault_is_refused_and_earlier_output_stays(tmp_path, name):
 def test_repairs_hold_under_stock_otter(tmp_path):
     message = r'Say "no" to \frac{a}{b}'
     text = BASE.replace("def test_two", configured(f"failure_message: '{message}'") + "\ndef test_two")
-    text = text.replace(
-        SOLUTION, '    d = {"a": length}\n    d["b"] = d["a"] == length  # SOLUTION\n' + SOLUTION
-    )
+    text = text.replace(SOLUTION, '    d = {"a": length}\n    d["b"] = d["a"] == length  # SOLUTION\n' + SOLUTION)
     built = api.build(write_master(tmp_path / "source", text), tmp_path)
     handout = json.loads(built.handouts[0].read_text())
-    assert '    d["b"] = ...\n'.replace('"', "'") in [
-        line for cell in handout["cells"] for line in cell["source"]
-    ]
+    assert '    d["b"] = ...\n'.replace('"', "'") in [line for cell in handout["cells"] for line in cell["source"]]
     assert "pdf=False" in built.handouts[0].read_text()
     results = stock_results(built.solution.rename(tmp_path / "renamed.ipynb"), built.zip_path)
     assert (results.total, results.possible) == (2, 2)
     assert results.results["area"].test_cases[0].failure_message == message
     assert not [
-        output
-        for cell in results.notebook.cells
-        for output in cell.get("outputs", [])
-        if output.output_type == "error"
+        output for cell in results.notebook.cells for output in cell.get("outputs", []) if output.output_type == "error"
     ]
 
 

@@ -50,9 +50,7 @@ def test_bad_input_gets_one_line(small, tmp_path, arguments, words):
 
 @pytest.mark.parametrize("arguments", [["--help"], ["grade", "--help"], ["grade", "-j", "x"], "grade"])
 def test_trusted_process_never_imports_the_scientific_stack(small, tmp_path, arguments):
-    arguments = (
-        ["grade", "-a", small.zip, small.handout, "-o", tmp_path] if arguments == "grade" else arguments
-    )
+    arguments = ["grade", "-a", small.zip, small.handout, "-o", tmp_path] if arguments == "grade" else arguments
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "autograder", *arguments], capture_output=True, text=True
     )

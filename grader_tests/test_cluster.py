@@ -58,9 +58,7 @@ def test_table_equals_the_local_one_although_a_worker_is_killed(small, dask, tmp
         f"{n}.ipynb": small.notebook(middle=slow, triple=f"triple = lambda x: {n % 4} * x", end=str(n))
         for n in range(12)
     }
-    write_tree(
-        tmp_path / "in", {**files, "crash.ipynb": small.notebook(middle="os._exit(1)"), "empty.ipynb": b""}
-    )
+    write_tree(tmp_path / "in", {**files, "crash.ipynb": small.notebook(middle="os._exit(1)"), "empty.ipynb": b""})
 
     def kill_midway():
         deadline = time.monotonic() + 60
@@ -76,9 +74,7 @@ def test_table_equals_the_local_one_although_a_worker_is_killed(small, dask, tmp
     killer.join()
     assert victim.poll() == -9
     api.grade(small.zip, tmp_path / "in", tmp_path / "local")
-    assert (tmp_path / "remote/final_grades.csv").read_bytes() == (
-        tmp_path / "local/final_grades.csv"
-    ).read_bytes()
+    assert (tmp_path / "remote/final_grades.csv").read_bytes() == (tmp_path / "local/final_grades.csv").read_bytes()
     assert not processes_in(folder)
 
     versions = cluster.score_versions
@@ -88,8 +84,6 @@ def test_table_equals_the_local_one_although_a_worker_is_killed(small, dask, tmp
     monkeypatch.undo()
 
     with cluster.distributed.Client(address) as client:
-        client.run(
-            exec, "import autograder.sandbox.landlock as landlock; landlock.kernel_abi = lambda: 0", {}
-        )
+        client.run(exec, "import autograder.sandbox.landlock as landlock; landlock.kernel_abi = lambda: 0", {})
     with pytest.raises(InputError, match="every worker refuses to grade: cannot confine"):
         api.grade(small.zip, tmp_path / "in", tmp_path / "other", scheduler=address)

@@ -102,9 +102,7 @@ def test_frames_survive(numbers, makers, nested):
     columns = [make(numbers) for make in makers]
     frame = pd.DataFrame({at: pd.Series(column, dtype=column.dtype) for at, column in enumerate(columns)})
     frame.index = (
-        pd.MultiIndex.from_arrays([numbers, columns[0]], names=["n", None])
-        if nested
-        else pd.Index(columns[-1])
+        pd.MultiIndex.from_arrays([numbers, columns[0]], names=["n", None]) if nested else pd.Index(columns[-1])
     )
     frame.columns = ["same"] * len(columns)
     pd.testing.assert_frame_equal(round_trip(frame), frame, check_exact=True, check_index_type=True)
@@ -113,12 +111,8 @@ def test_frames_survive(numbers, makers, nested):
         assert repr(round_trip(value)) == repr(value)
 
 
-TAGS = st.sampled_from(
-    [*codec._BUILDERS, *pandas_values.builders(), "list", "tuple", "set", "dict", "array", "bytes"]
-)
-WORDS = st.sampled_from(
-    ["<f8", "|O", "<U1", "<M8[s]", "<m8", "<f16", "|b1", "C", "UTC", "Int64", "python", "D", "1"]
-)
+TAGS = st.sampled_from([*codec._BUILDERS, *pandas_values.builders(), "list", "tuple", "set", "dict", "array", "bytes"])
+WORDS = st.sampled_from(["<f8", "|O", "<U1", "<M8[s]", "<m8", "<f16", "|b1", "C", "UTC", "Int64", "python", "D", "1"])
 TREES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.integers(0, 4) | st.floats() | WORDS,
     lambda inner: st.builds(lambda tag, parts: [tag, *parts], TAGS, st.lists(inner, max_size=6)),
@@ -126,9 +120,9 @@ TREES = st.recursive(
 SAMPLE = CODEC.dumps(
     [pd.DataFrame({at: make([1, 2, 3]) for at, make in enumerate(COLUMNS)}), np.eye(2), {"a": dt.date.min}]
 )
-DAMAGED = st.lists(
-    st.tuples(st.integers(4, len(SAMPLE) - 1), st.sampled_from(b'0123456789-\xff"')), max_size=4
-).map(lambda changes: bytes(dict(changes).get(at, byte) for at, byte in enumerate(SAMPLE)))
+DAMAGED = st.lists(st.tuples(st.integers(4, len(SAMPLE) - 1), st.sampled_from(b'0123456789-\xff"')), max_size=4).map(
+    lambda changes: bytes(dict(changes).get(at, byte) for at, byte in enumerate(SAMPLE))
+)
 
 
 @settings(max_examples=600)

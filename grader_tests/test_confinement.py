@@ -13,12 +13,12 @@ from pathlib import Path
 
 import pyseccomp
 import pytest
-from escapes import CALL_ESCAPES, ESCAPES, FILE_ESCAPES, successful_escapes
 
 from autograder import api
 from autograder.errors import InputError
 from autograder.sandbox import landlock
 from autograder.sandbox.guards import NO_GUARDS, Guards
+from escapes import CALL_ESCAPES, ESCAPES, FILE_ESCAPES, successful_escapes
 from support import ROOT, run
 
 NOBODY = 65534
@@ -68,9 +68,7 @@ def test_ordinary_user_without_user_namespaces():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         python, user = (
-            (python_for_anyone(folder), {"user": NOBODY, "group": NOBODY})
-            if os.getuid() == 0
-            else (sys.executable, {})
+            (python_for_anyone(folder), {"user": NOBODY, "group": NOBODY}) if os.getuid() == 0 else (sys.executable, {})
         )
         shutil.copy(ROOT / "grader_tests" / "escapes.py", folder)
         for part in ("home", "tmp"):
@@ -112,9 +110,7 @@ def python_for_anyone(folder):
         "../python3/dist-packages",
     ):  # the second is where Debian's Python looks
         if not (library / packages).exists() and (packages == "site-packages" or sys.base_prefix == "/usr"):
-            shutil.copytree(
-                site.getsitepackages()[0], library / packages, copy_function=link, ignore=unneeded
-            )
+            shutil.copytree(site.getsitepackages()[0], library / packages, copy_function=link, ignore=unneeded)
     shutil.copytree(ROOT / "autograder", folder / "autograder", copy_function=link)
     for shared in stdlib.parent.glob("libpython*"):
         link(shared, folder / "lib" / shared.name)

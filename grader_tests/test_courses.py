@@ -80,9 +80,7 @@ def test_committed_handouts_are_current_and_all_is_sealed(built, name):
     assert all(entry.sealed or entry.manual_points for entry in bundle.entries)
     assert bundle.manifest.judge_only == ["reference.py"]
     assert not any(cell.get("outputs") for cell in nbformat.read(master(name), 4).cells)
-    assert not re.search(
-        r"\b(the|your|and)\b", re.sub(r"\*Source.*", "", fresh[f"fr/{name}.ipynb"].decode()), re.I
-    )
+    assert not re.search(r"\b(the|your|and)\b", re.sub(r"\*Source.*", "", fresh[f"fr/{name}.ipynb"].decode()), re.I)
 
 
 @pytest.mark.parametrize("name", [LAB, WORKSHOP])
@@ -137,18 +135,14 @@ def test_stock_otter_agrees_and_mistakes_cost_once(built, tmp_path, name):
     graded = api.grade(zip_path, tmp_path / "in", tmp_path / "out").table
     blank, right, wrong = (row.entry.result.scores for row in graded.rows)
     assert set(blank.values()) == {0}
-    assert right == {
-        question.name: question.points for question in graded.assignment.questions if not question.manual
-    }
+    assert right == {question.name: question.points for question in graded.assignment.questions if not question.manual}
     assert graded.assignment.maximum == 30
     assert {question for question in right if wrong[question] < right[question]} == MISTAKES[name].keys()
     assert stock_scores(tmp_path / "in/wrong.ipynb", zip_path) == wrong
 
 
 def test_endless_sigmoid_costs_only_its_own_question(built, tmp_path):
-    text = notebook_bytes(answers(LAB).notebook({})).replace(
-        b"return 1 / (1 + np.exp(-a))", b"while True: pass"
-    )
+    text = notebook_bytes(answers(LAB).notebook({})).replace(b"return 1 / (1 + np.exp(-a))", b"while True: pass")
     write_tree(tmp_path, {"hw.ipynb": text})
     [row] = api.grade(
         built(LAB) / "autograder/autograder.zip", tmp_path / "hw.ipynb", tmp_path / "out", cell_timeout=0.7

@@ -94,12 +94,7 @@ def test_environment_is_built_once_from_the_zip_alone(tmp_path, own_cache):
     )
     said = []
     for out in ("a", "b"):
-        assert (
-            api.grade(tmp_path / "a.zip", tmp_path / "in", tmp_path / out, say=said.append)
-            .table.rows[0]
-            .total
-            == 1
-        )
+        assert api.grade(tmp_path / "a.zip", tmp_path / "in", tmp_path / out, say=said.append).table.rows[0].total == 1
     assert len(said) == 1
     assert "Installing" in said[0]
     assert "tiny-course-library==1.0" in said[0]
@@ -107,9 +102,7 @@ def test_environment_is_built_once_from_the_zip_alone(tmp_path, own_cache):
 
 def test_given_python_needs_only_the_courses_libraries(tmp_path, own_cache):
     venv.create(tmp_path / "env", symlinks=True)
-    write_tree(
-        next((tmp_path / "env").glob("lib/*/site-packages")), {"tiny_course_library.py": b"ANSWER = 42"}
-    )
+    write_tree(next((tmp_path / "env").glob("lib/*/site-packages")), {"tiny_course_library.py": b"ANSWER = 42"})
     write_tree(tmp_path, {"a.zip": zip_with(), "hw.py": SCRIPT})
     graded = api.grade(
         tmp_path / "a.zip", tmp_path / "hw.py", tmp_path / "out", python=str(tmp_path / "env/bin/python")

@@ -7,12 +7,13 @@ import zipfile
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from autograder import api, sheets
 from autograder.errors import InputError
 from autograder.files import write_tree
+from autograder.text import decode
 from support import table
 
 WRONG = "def triple(x): return 0"
@@ -110,17 +111,12 @@ def test_brightspace_never_guesses_between_namesakes(graded):
     outcome, filled = export(graded(BRIGHTSPACE), header + rows)
     assert filled.decode() == header + rows.replace("Ada,", "Ada,3.50").replace("Bob,,", "Bob,2.50,")
     assert any(line.startswith("Namesakes: 3-9 - Sam Li") for line in outcome.left_alone)
-    assert (
-        zipfile.ZipFile(outcome.feedback).namelist()[0]
-        == "1-9 - Ada Exemple - Oct 5, 2026 1159 PM/feedback.html"
-    )
+    assert zipfile.ZipFile(outcome.feedback).namelist()[0] == "1-9 - Ada Exemple - Oct 5, 2026 1159 PM/feedback.html"
 
 
 def test_two_students_cannot_share_one_row(graded):
     out = graded({**BRIGHTSPACE, "4-9 - Sam Li - Oct 9, 2026 803 PM/hw.ipynb": {"triple": WRONG}})
-    outcome, filled = export(
-        out, "Username,First Name,Last Name,Lab Points Grade\n#aex,Ada,Exemple,\n#sli,Sam,Li,\n"
-    )
+    outcome, filled = export(out, "Username,First Name,Last Name,Lab Points Grade\n#aex,Ada,Exemple,\n#sli,Sam,Li,\n")
     assert column(filled.decode(), "Lab Points Grade") == ["7.00", ""]
     assert any(line.startswith("Several submissions: Sam Li") for line in outcome.left_alone)
 
@@ -135,12 +131,8 @@ def test_canvas_gradebook_keeps_its_other_columns_and_excuses(graded):
 
 
 def test_gradescope_team_and_plain_files_are_matched_by_identifier(graded):
-    metadata = (
-        b"s_1:\n  :submitters:\n  - {':name': A, ':sid': '001'}\n  - {':name': B, ':email': B@example.org}\n"
-    )
-    out = graded(
-        {"gs/submission_metadata.yml": metadata, "gs/s_1/hw.ipynb": {}, "cy3.ipynb": {"triple": WRONG}}
-    )
+    metadata = b"s_1:\n  :submitters:\n  - {':name': A, ':sid': '001'}\n  - {':name': B, ':email': B@example.org}\n"
+    out = graded({"gs/submission_metadata.yml": metadata, "gs/s_1/hw.ipynb": {}, "cy3.ipynb": {"triple": WRONG}})
     text = "OrgDefinedId,Username,Email,Lab Points Grade\n#001,#a,,\n#002,#b,b@example.org,\n#003,#cy3,,\n#1,#d,,\n"
     assert column(export(out, text)[1].decode(), "Lab Points Grade") == ["7.00", "7.00", "5.00", ""]
 
@@ -224,7 +216,13 @@ def test_faulty_sheet_enters_nothing(graded, row, cause):
 def test_text_never_becomes_a_formula(text):
     line = sheets.to_csv([[sheets.as_text(text), "x"]]).decode()
     for separator in ",;\t":
-        cells = [
-            cell for row in csv.reader(io.StringIO(line, newline=""), delimiter=separator) for cell in row
-        ]
+        cells = [cell for row in csv.reader(io.StringIO(line, newline=""), delimiter=separator) for cell in row]
         assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for cell in cells)
+
+
+@given(st.text("aZ ;,éèÉç’«œДимаễ李", min_size=1), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+def test_sheet_text_is_read_and_written_back_as_it_was(text, encoding):
+    data = f"name\n{text} x\n".encode(encoding, "replace")
+    read, found = decode(data, "sheet")
+    assume(encoding != "cp1252" or data.decode("utf-8", "ignore").isascii())  # else it is valid UTF-8 too
+    assert (read, read.encode(found)) == (data.decode(encoding), data)

@@ -13,8 +13,11 @@ import psutil
 import pytest
 import yaml
 
+from autograder.bundle.archive import Bundle
 from autograder.errors import GraderError
 from autograder.records import MEGABYTE, Limits, Stop
+from autograder.run.environment import current_environment
+from autograder.run.grader import Grader
 from autograder.run.submission import Grading
 from support import FULL, processes_in
 
@@ -33,9 +36,7 @@ def test_case_gets_its_result(small, graders, name, mode):
     assert result.stops == (
         [Stop(cause, *place) if len(place) == 2 else Stop(cause, question=place[0])] if cause else []
     )
-    assert [astuple(error)[:3] for error in result.errors] == (
-        [(7, *case["error"][::-1])] if "error" in case else []
-    )
+    assert [astuple(error)[:3] for error in result.errors] == ([(7, *case["error"][::-1])] if "error" in case else [])
 
 
 def test_nothing_outlives_a_run(small, graders):
@@ -102,9 +103,7 @@ def test_process_killed_from_outside_is_graded_again(small, graders):
     killed = []
     killer = threading.Thread(target=kill_it)
     killer.start()
-    result = graders["sealed"].grade(
-        small.work(middle="import time\nopen('ready', 'w')\ntime.sleep(1.5)"), LIMITS
-    )
+    result = graders["sealed"].grade(small.work(middle="import time\nopen('ready', 'w')\ntime.sleep(1.5)"), LIMITS)
     killer.join()
     assert killed
     assert (result.scores, result.stops) == (FULL, [])
@@ -119,3 +118,23 @@ def test_lasting_failure_of_ours_is_no_zero(small, graders, monkeypatch):
     monkeypatch.setattr(Grading, "result", fail)
     result = graders["sealed"].grade(small.work(), LIMITS)
     assert (len(tries), result.scores, result.failure) == (3, {}, "the judge process stopped")
+
+
+def test_figure_made_ahead_of_time_is_the_same_figure(small):
+    middle = """
+import matplotlib.pyplot as plt
+def drawn(make):
+    figure, axes = make()
+    plt.plot([1, 3, 2])
+    plt.title("Title")
+    figure.canvas.draw()
+    pixels = figure.number, plt.gca() is axes, bytes(figure.canvas.buffer_rgba())
+    plt.close()
+    return pixels
+assert plt.subplots.__wrapped__
+for style in ("default", "ggplot"):
+    with plt.style.context([] if style == "default" else style):
+        assert drawn(lambda: plt.subplots(figsize=(5, 2))) == drawn(lambda: plt.subplots.__wrapped__(figsize=(5, 2)))
+"""
+    with Grader(Bundle.open(small.zip), current_environment(), ["matplotlib.pyplot"]) as grader:
+        assert grader.grade(small.work(middle=middle), LIMITS).errors == []

@@ -98,9 +98,7 @@ def test_only_new_work_is_graded_and_marks_survive(small, tmp_path):
     graded = api.grade(small.zip, tmp_path / "late", out)
     assert (graded.graded_now, len(graded.table.rows)) == (1, 3)
 
-    (tmp_path / "fixed.zip").write_bytes(
-        edited_zip(small.zip, "tests/second.py", "triple(2) == 6", "triple(3) == 9")
-    )
+    (tmp_path / "fixed.zip").write_bytes(edited_zip(small.zip, "tests/second.py", "triple(2) == 6", "triple(3) == 9"))
     graded = api.grade(tmp_path / "fixed.zip", tmp_path / "late", out)
     assert (graded.graded_now, graded.changes) == (3, [("bob.ipynb", "second", 1, 0)])
 
@@ -137,9 +135,7 @@ def test_older_download_does_not_replace_a_later_attempt(small, tmp_path):
         },
     )
     for name in ("new", "old"):
-        assert [row.total for row in api.grade(small.zip, tmp_path / name, tmp_path / "out").table.rows] == [
-            7
-        ]
+        assert [row.total for row in api.grade(small.zip, tmp_path / name, tmp_path / "out").table.rows] == [7]
 
 
 def test_failure_of_ours_is_an_empty_score_and_is_tried_again(small, tmp_path, monkeypatch):
@@ -162,9 +158,7 @@ def test_failure_of_ours_is_an_empty_score_and_is_tried_again(small, tmp_path, m
 
 def test_another_assignment_cannot_overwrite_a_gradebook(small, tmp_path):
     api.grade(small.zip, small.handout, tmp_path)
-    (tmp_path / "other.zip").write_bytes(
-        edited_zip(small.zip, "autograder_manifest.json", '"small"', '"other"')
-    )
+    (tmp_path / "other.zip").write_bytes(edited_zip(small.zip, "autograder_manifest.json", '"small"', '"other"'))
     with pytest.raises(InputError, match="holds the grades of small"):
         api.grade(tmp_path / "other.zip", small.handout, tmp_path)
 
@@ -181,9 +175,9 @@ def test_files_of_format_1_still_open(tmp_path):
     with Gradebook(tmp_path) as book:
         assert [(row.submission.who, row.total) for row in publish(book).rows] == [("Ada Exemple", 8.5)]
     assert "Bien vu" in next((tmp_path / "feedback").iterdir()).read_text()
-    assert [
-        entry.sealed for entry in manifest.parse((stored / "manifest-1.json").read_bytes()).questions
-    ] == [True] * 3 + [False]
+    assert [entry.sealed for entry in manifest.parse((stored / "manifest-1.json").read_bytes()).questions] == [
+        True
+    ] * 3 + [False]
 
 
 def test_newer_format_is_refused_untouched(tmp_path):

@@ -57,8 +57,7 @@ def delete_checks(document):
 
 def format_three(document):
     cells = [
-        {**cell, "input": cell.pop("source")} if cell["cell_type"] == "code" else cell
-        for cell in document.pop("cells")
+        {**cell, "input": cell.pop("source")} if cell["cell_type"] == "code" else cell for cell in document.pop("cells")
     ]
     document.update(nbformat=3, worksheets=[{"cells": cells}])
 
@@ -78,17 +77,14 @@ SAME_SCORE = {
     "hw.json": lambda s: s.notebook(),
     "no extension": lambda s: s.notebook(),
     "bom.ipynb": lambda s: (
-        b"\xef\xbb\xbf"
-        + json.dumps(s.document(), indent=1).replace("\n", "\r\n").replace("\\n", "\\r\\n").encode()
+        b"\xef\xbb\xbf" + json.dumps(s.document(), indent=1).replace("\n", "\r\n").replace("\\n", "\\r\\n").encode()
     ),
     "utf16.ipynb": lambda s: s.notebook().decode().encode("utf-16"),
     "stripped.ipynb": lambda s: changed(s.document(), strip_metadata),
     "same ids.ipynb": lambda s: changed(s.document(), lambda d: [cell.update(id="x") for cell in d["cells"]]),
     "format 3.ipynb": lambda s: changed(s.document(), format_three),
     "no checks.ipynb": lambda s: changed(s.document(**SPOILT), delete_checks),
-    "no checks or ids.ipynb": lambda s: changed(
-        s.document(**SPOILT), lambda d: (delete_checks(d), strip_metadata(d))
-    ),
+    "no checks or ids.ipynb": lambda s: changed(s.document(**SPOILT), lambda d: (delete_checks(d), strip_metadata(d))),
     "answer moved, no checks.ipynb": lambda s: changed(
         s.document(triple="", end="def triple(x): return 3 * x"), delete_checks
     ),
@@ -97,9 +93,7 @@ SAME_SCORE = {
         s.document(), lambda d: d["cells"][0].update(outputs=[{"text": "x" * 30_000_000}])
     ),
     "script.py": lambda s: "\n".join(c.source for c in s.work().cells if c.kind == "code").encode(),
-    "nested.zip": lambda s: zipped(
-        {"a/in.zip": zipped({"b/hw.ipynb": s.notebook(), "b/.OTTER_LOG": b"pickle"})}
-    ),
+    "nested.zip": lambda s: zipped({"a/in.zip": zipped({"b/hw.ipynb": s.notebook(), "b/.OTTER_LOG": b"pickle"})}),
     "messy.zip": lambda s: zipped(
         {
             "hw/hw.ipynb": s.notebook(triple="from helper import triple"),
@@ -114,9 +108,7 @@ SAME_SCORE = {
             "hw/env/share/example.ipynb": s.notebook(triple=""),
         }
     ),
-    "own data.zip": lambda s: zipped(
-        {"hw.ipynb": s.notebook(middle="open('data/mine.txt')"), "data/mine.txt": ""}
-    ),
+    "own data.zip": lambda s: zipped({"hw.ipynb": s.notebook(middle="open('data/mine.txt')"), "data/mine.txt": ""}),
 }
 STATUSES = {
     "empty.ipynb": (lambda s: b"", "Unreadable: .*empty"),
@@ -239,13 +231,10 @@ def test_ordinary_names_are_not_taken_for_canvas(small, take_in):
 
 def test_latest_attempt_counts(small, take_in):
     folders = [
-        f"1-2 - Ada E - {date}"
-        for date in ("Oct 9, 2026 1103 PM", "Oct 10, 2026 1215 AM", "Sep 30, 2026 900 AM")
+        f"1-2 - Ada E - {date}" for date in ("Oct 9, 2026 1103 PM", "Oct 10, 2026 1215 AM", "Sep 30, 2026 900 AM")
     ]
     files = {f"{folder}/hw.ipynb": small.notebook(end=repr(folder)) for folder in folders}
-    [(submission, _)] = take_in(
-        {**files, "1-2 - Ada E - Oct 11, 2026 100 PM/report.pdf": b"%PDF", "index.html": b""}
-    )
+    [(submission, _)] = take_in({**files, "1-2 - Ada E - Oct 11, 2026 100 PM/report.pdf": b"%PDF", "index.html": b""})
     assert (submission.file, submission.submitted) == (
         f"{folders[1]}/hw.ipynb",
         datetime(2026, 10, 10, 0, 15),

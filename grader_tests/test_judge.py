@@ -142,9 +142,7 @@ LIES = {
 
 @pytest.fixture(scope="module")
 def grader():
-    with Grader(
-        bundle_with("pass", sealed=True), current_environment(), ["pandas", "scipy.sparse"]
-    ) as grader:
+    with Grader(bundle_with("pass", sealed=True), current_environment(), ["pandas", "scipy.sparse"]) as grader:
         yield grader
 
 
@@ -201,11 +199,7 @@ for _ in range(3):
 
 @pytest.mark.parametrize("mode", ["sealed", "unsealed"])
 def test_hidden_inputs_do_not_reach_the_errors_that_students_see(small, graders, mode):
-    spy = (
-        "seen = []\ndef triple(x):\n    seen.append(x)\n    open('seen', 'a').write(str(x))\n    return 3 * x"
-    )
-    result = graders[mode].grade(
-        small.work(triple=spy, end="raise ValueError(seen, os.path.exists('seen'))"), Limits()
-    )
+    spy = "seen = []\ndef triple(x):\n    seen.append(x)\n    open('seen', 'a').write(str(x))\n    return 3 * x"
+    result = graders[mode].grade(small.work(triple=spy, end="raise ValueError(seen, os.path.exists('seen'))"), Limits())
     assert result.scores == FULL
     assert [error.message for error in result.errors] == ["([], False)"]

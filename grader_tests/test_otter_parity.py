@@ -5,13 +5,13 @@ import re
 
 import nbformat
 import pytest
-from masters import assigned_by_otter
 from otter.run import AutograderConfig
 
 from autograder import api
 from autograder.errors import InputError
 from autograder.files import write_tree
 from autograder.otter_internals.assign import stock_results
+from masters import assigned_by_otter
 from support import edited_zip, members_of, run, table, zipped
 
 
@@ -51,9 +51,7 @@ VARIANTS = {
 
 @pytest.fixture(scope="module")
 def stock(tmp_path_factory):
-    return {
-        name: assigned_by_otter(tmp_path_factory.mktemp(name), name) for name in ("data_science", "objects")
-    }
+    return {name: assigned_by_otter(tmp_path_factory.mktemp(name), name) for name in ("data_science", "objects")}
 
 
 def require_same_results(zip_path, submission, out):
@@ -65,8 +63,7 @@ def require_same_results(zip_path, submission, out):
 
     def essentials(results):
         return results.get("score"), sorted(
-            [t.get(key) for key in ("name", "score", "max_score", "visibility", "status")]
-            for t in results["tests"]
+            [t.get(key) for key in ("name", "score", "max_score", "visibility", "status")] for t in results["tests"]
         )
 
     assert essentials(ours) == essentials(theirs.to_gradescope_dict(config))
@@ -102,10 +99,7 @@ def test_export_zip_scores_as_under_otter(stock, tmp_path):
 def test_otter_command_line_works_and_otters_faults_are_gone(stock, tmp_path):
     zip_path, solution, handout = stock["data_science"]
     # Otter 2 wrote no OK_FORMAT line.
-    members = {
-        name: data.replace(b"OK_FORMAT = True", b"")
-        for name, data in members_of(zip_path.read_bytes()).items()
-    }
+    members = {name: data.replace(b"OK_FORMAT = True", b"") for name, data in members_of(zip_path.read_bytes()).items()}
     write_tree(
         tmp_path,
         {
@@ -161,6 +155,4 @@ def test_test_file_may_import_the_students_module(tmp_path):
             "in/b/mine.py": b"def f(:",
         },
     )
-    assert [
-        row.total for row in api.grade(tmp_path / "a.zip", tmp_path / "in", tmp_path / "out").table.rows
-    ] == [1, 0]
+    assert [row.total for row in api.grade(tmp_path / "a.zip", tmp_path / "in", tmp_path / "out").table.rows] == [1, 0]

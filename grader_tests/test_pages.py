@@ -13,9 +13,7 @@ from autograder import api
 from autograder.files import read_tree, write_tree
 from support import code_cell, table
 
-HOSTILE = (
-    "</pre></script><script>document.title = 'ran'</script><img src=x onerror=\"document.title = 'ran'\">"
-)
+HOSTILE = "</pre></script><script>document.title = 'ran'</script><img src=x onerror=\"document.title = 'ran'\">"
 PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nprint('my figure')"
 
 
@@ -30,14 +28,14 @@ def browser():
 @pytest.fixture(scope="module")
 def graded(small, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
-    with_figure = small.document(essay="Parce que.", middle='LANGUAGE = "fr"')
-    with_figure["cells"].insert(-3, code_cell(PLOT))
+    # The placeholder is left as it came, and the answer follows it.
+    with_figure = small.document(middle='LANGUAGE = "fr"')
+    with_figure["cells"].insert(-2, {"cell_type": "markdown", "source": "Parce que."})
+    with_figure["cells"].insert(-2, code_cell(PLOT))
     spy = f"def triple(x):\n    print('printed', x)\n    raise ValueError(x)\nraise ValueError({HOSTILE!r})"
     files = {
         "Ada_1_assignsubmission_file/hw.ipynb": json.dumps(with_figure).encode(),
-        "Bob <img src=x onerror=alert(1)>_2_assignsubmission_file/hw.ipynb": small.notebook(
-            essay=HOSTILE, triple=spy
-        ),
+        "Bob <img src=x onerror=alert(1)>_2_assignsubmission_file/hw.ipynb": small.notebook(essay=HOSTILE, triple=spy),
         "Cy_3_assignsubmission_file/hw.ipynb": small.notebook(),
     }
     write_tree(folder / "in", files)
@@ -81,10 +79,9 @@ def test_marking_by_keyboard(browser, server):
     page = browser.new_page(bypass_csp=False)
     page.goto(server.url)
     expect(page.locator("#answer")).to_contain_text("my figure")
+    expect(page.locator("#answer p")).to_have_text("Parce que.")
     expect(page.locator("#model")).to_contain_text("distributes")
-    assert (
-        page.locator("#answer img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 100
-    )
+    assert page.locator("#answer img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 100
     page.keyboard.type("2,5")
     page.keyboard.press("Tab")
     page.keyboard.type("Clear enough")
@@ -97,7 +94,7 @@ def test_marking_by_keyboard(browser, server):
     page.keyboard.press("Backspace")
     page.keyboard.type("1\n0")
     expect(page.locator("#progress")).to_have_text("3 of 3 marked")
-    expect(page.locator("#answer")).to_contain_text("No written answer")
+    expect(page.locator("#answer")).to_contain_text("No answer was found")
 
     page.check("#anonymous")
     expect(page.locator("#list")).not_to_contain_text("Ada")
@@ -124,12 +121,8 @@ def test_marking_by_keyboard(browser, server):
     assert "office hours" not in feedback
 
 
-@pytest.mark.parametrize(
-    ("token", "host"), [("", "127.0.0.1"), ("wrong", "127.0.0.1"), (None, "elsewhere.example")]
-)
-@pytest.mark.parametrize(
-    ("path", "body"), [("", None), ("api/question?name=essay", None), ("api/mark", b"{}")]
-)
+@pytest.mark.parametrize(("token", "host"), [("", "127.0.0.1"), ("wrong", "127.0.0.1"), (None, "elsewhere.example")])
+@pytest.mark.parametrize(("path", "body"), [("", None), ("api/question?name=essay", None), ("api/mark", b"{}")])
 def test_marking_needs_the_token_on_loopback(server, token, host, path, body):
     assert server.server_address[0] == "127.0.0.1"
     headers = {"X-Token": server.token if token is None else token, "Host": host}

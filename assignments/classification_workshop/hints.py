@@ -91,9 +91,7 @@ CONSTANT = Hint(
     "A constant pixel has zero deviation: avoid dividing by zero.",
 )
 
-ITERATIONS = Hint(
-    "Passez max_iter=1000 à la LogisticRegression.", "Pass max_iter=1000 to the LogisticRegression."
-)
+ITERATIONS = Hint("Passez max_iter=1000 à la LogisticRegression.", "Pass max_iter=1000 to the LogisticRegression.")
 MAPS = Hint(
     "Il faut une carte 8 × 8 par classifieur, dans l'ordre de model.estimators_.",
     "Give one 8 × 8 map per classifier, in the order of model.estimators_.",

@@ -15,9 +15,7 @@ TEST_TRANSFORM = Hint(
     "Appliquez aux lignes de test exactement la même transformation qu'aux lignes d'entraînement.",
     "Give the test rows exactly the same transform as the training rows.",
 )
-VARIANCE = Hint(
-    "Divisez par l'écart-type, pas par la variance.", "Divide by the standard deviation, not the variance."
-)
+VARIANCE = Hint("Divisez par l'écart-type, pas par la variance.", "Divide by the standard deviation, not the variance.")
 ONE_MEAN = Hint(
     "Chaque colonne a sa propre moyenne et son propre écart-type : manque-t-il axis=0 ?",
     "Each column has its own mean and deviation: is axis=0 missing?",
@@ -51,9 +49,7 @@ ARRAYS = Hint(
     "La fonction doit accepter un tableau de toute forme, et garder cette forme : np.exp, sans math.exp ni if.",
     "The function must take arrays of any shape, and keep that shape: np.exp, with no math.exp or if.",
 )
-SCALARS = Hint(
-    "La fonction doit aussi accepter un simple nombre.", "The function must also take a single number."
-)
+SCALARS = Hint("La fonction doit aussi accepter un simple nombre.", "The function must also take a single number.")
 LARGE = Hint(
     "Pour de très grandes entrées, le résultat doit tendre vers 0 ou 1, sans NaN (inf / inf).",
     "For very large inputs the result must approach 0 or 1, with no NaN (inf / inf).",
@@ -126,9 +122,7 @@ NO_UPDATE = Hint(
     "theta stays at zero: the update is missing, or its result is lost.",
 )
 LR_IGNORED = Hint("L'argument lr n'a aucun effet.", "The lr argument has no effect.")
-ITERATIONS_IGNORED = Hint(
-    "L'argument n_iterations n'a aucun effet.", "The n_iterations argument has no effect."
-)
+ITERATIONS_IGNORED = Hint("L'argument n_iterations n'a aucun effet.", "The n_iterations argument has no effect.")
 STOPS_EARLY = Hint(
     "La boucle s'arrête trop tôt (break, ou return trop indenté) : il faut une perte par itération.",
     "The loop stops early (a break, or return indented too far): one loss per iteration is needed.",
@@ -158,9 +152,7 @@ CLASSES = Hint(
 )
 INVERTED = Hint("Vos classes sont inversées.", "Your classes are inverted.")
 THRESHOLD_IGNORED = Hint("L'argument threshold n'a aucun effet.", "The threshold argument has no effect.")
-TIE = Hint(
-    "Une probabilité égale au seuil donne la classe 1.", "A probability equal to the threshold gives class 1."
-)
+TIE = Hint("Une probabilité égale au seuil donne la classe 1.", "A probability equal to the threshold gives class 1.")
 
 CURVES = Hint(
     "Renvoyez un dictionnaire qui associe à chaque taux de rates la liste de ses pertes.",

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import hints
 import numpy as np
 
+import hints
 from gradekit import Answer, Hint, close
 
 
@@ -62,9 +62,7 @@ def table(seed: int) -> Any:
 def features(matrix: Answer, rows: int, columns: int) -> Any:
     """Without the ones, wherever they are: a mistake in that column is charged by its own test."""
     values = matrix.numbers()
-    matrix.require(
-        values.shape in ((rows, columns), (rows, columns + 1)), f"{rows} × {columns + 1}", hints.ROWS
-    )
+    matrix.require(values.shape in ((rows, columns), (rows, columns + 1)), f"{rows} × {columns + 1}", hints.ROWS)
     ones_last = values.shape[1] > columns and close(values[:, -1], np.ones(rows))
     return values[:, :columns] if ones_last else values[:, -columns:]
 
@@ -79,9 +77,7 @@ def check_loss(answer: Answer, y: Any, p: Any) -> None:
         hints.UNSUMMED: lambda got: got.size > 1,
         hints.SUMMED: right * len(y),
         hints.UNSIGNED: -right,
-        hints.LOG_BASE: lambda got: (
-            close(got, right / np.log(10), 1e-3) or close(got, right / np.log(2), 1e-3)
-        ),
+        hints.LOG_BASE: lambda got: close(got, right / np.log(10), 1e-3) or close(got, right / np.log(2), 1e-3),
         hints.ONE_SIDED: -np.mean(y * np.log(p)),
     }
     # Wide enough for any sensible epsilon, whether it clips or is added.
@@ -92,8 +88,7 @@ def check_gradient(answer: Answer, X: Any, y: Any, theta: Any) -> None:
     """Against finite differences of the loss."""
     steps = 1e-5 * np.eye(len(theta))
     rises = [
-        cross_entropy_loss(y, predict_proba(X, theta + h))
-        - cross_entropy_loss(y, predict_proba(X, theta - h))
+        cross_entropy_loss(y, predict_proba(X, theta + h)) - cross_entropy_loss(y, predict_proba(X, theta - h))
         for h in steps
     ]
     slope = np.array(rises) / 2e-5

@@ -39,9 +39,7 @@ def audit_master(path: Path, say: Callable[[str], None], jobs: int | None = None
         with tqdm(total=len(everything), unit="answer", disable=None, leave=False) as bar:
             for is_right in (True, False):
                 works = ((at, t.work) for at, t in enumerate(everything) if (t.kind == "right") == is_right)
-                for at, result in proof.grader.grade_all(
-                    works, proof.bundle.limits if is_right else limits, jobs
-                ):
+                for at, result in proof.grader.grade_all(works, proof.bundle.limits if is_right else limits, jobs):
                     if result.failure:
                         raise GraderError(result.failure)
                     results[at] = result

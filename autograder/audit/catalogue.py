@@ -46,9 +46,7 @@ def read_catalogue(master: Path) -> dict[str, Section]:
     if not path.is_file():
         return {}
     try:
-        return msgspec.convert(
-            yaml.safe_load(decode(path.read_bytes(), path.name)[0]) or {}, dict[str, Section]
-        )
+        return msgspec.convert(yaml.safe_load(decode(path.read_bytes(), path.name)[0]) or {}, dict[str, Section])
     except (yaml.YAMLError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from None
 
@@ -74,9 +72,7 @@ class Answers:
             section = self.catalogue.get(question, Section())
             for name, answer in (section.right | section.wrong).items():
                 work = _with_sources(self.solution, self._chosen({question: name}))
-                yield Trial(
-                    question, "wrong" if name in section.wrong else "right", name, answer.says, work=work
-                )
+                yield Trial(question, "wrong" if name in section.wrong else "right", name, answer.says, work=work)
             for at, source in sources.items():
                 for mutant in mutants(source):
                     is_declared = mutant.change in section.equivalent
@@ -111,6 +107,4 @@ def _answered(sources: dict[int, str], answer: Answer, label: str) -> dict[int, 
 
 
 def _with_sources(work: Work, sources: dict[int, str]) -> Work:
-    return replace(
-        work, cells=[replace(c, source=sources.get(at, c.source)) for at, c in enumerate(work.cells)]
-    )
+    return replace(work, cells=[replace(c, source=sources.get(at, c.source)) for at, c in enumerate(work.cells)])

@@ -66,9 +66,7 @@ def mutants(source: str) -> Iterator[Mutant]:
             text = ast.unparse(_Replace(target, replacement).visit(mutated))
             pairs = zip(original.split("\n"), text.split("\n"), strict=False)
             if changed := next(((old.strip(), new.strip()) for old, new in pairs if old != new), None):
-                yield Mutant(
-                    f"without {changed[0]}" if isinstance(replacement, ast.Pass) else changed[1], text
-                )
+                yield Mutant(f"without {changed[0]}" if isinstance(replacement, ast.Pass) else changed[1], text)
 
 
 def _replacements(node: ast.AST) -> Iterator[ast.AST]:
@@ -77,8 +75,7 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
     if isinstance(node, ast.Compare):
         for at, operator in enumerate(node.ops):
             yield from (
-                _with(node, ops=[*node.ops[:at], swap(), *node.ops[at + 1 :]])
-                for swap in _SWAPS[type(operator)]
+                _with(node, ops=[*node.ops[:at], swap(), *node.ops[at + 1 :]]) for swap in _SWAPS[type(operator)]
             )
     if isinstance(node, ast.UnaryOp) and not isinstance(node.op, ast.UAdd):
         yield node.operand

@@ -79,7 +79,7 @@ def build_master(
     with proven(path, say, cell_timeout) as proof:
         notes = _notes(proof)
     name, editions = path.name, proof.compiled.editions
-    handouts = {}
+    handouts: dict[str, bytes] = {}
     for edition in editions:
         files = {**edition.handout_files, name: notebook_bytes(edition.handout)}
         handouts |= {Path(edition.language, file).as_posix(): data for file, data in files.items()}
@@ -144,29 +144,19 @@ def _prove_with_stock_otter(master: Master, compiled: Compiled, bundle: Bundle) 
         if not only_public and (error := next((o for o in outputs if o.output_type == "error"), None)):
             raise InputError(f"a cell of the solution raises {error.ename} ({error.evalue}): correct it")
         failed = [
-            n
-            for n, test in results.results.items()
-            if not (test.passed_all_public if only_public else test.passed_all)
+            n for n, test in results.results.items() if not (test.passed_all_public if only_public else test.passed_all)
         ]
         if failed or not results.possible:
             kind = "public tests, with the handout's files alone," if only_public else "tests"
-            raise InputError(
-                f"the solution fails the {kind} of {listing(failed) or 'every question'}: correct them"
-            )
+            raise InputError(f"the solution fails the {kind} of {listing(failed) or 'every question'}: correct them")
 
 
 def _notes(proof: Proven) -> list[str]:
     automatic = [entry for entry in proof.bundle.entries if entry.manual_points is None]
-    notes = [
-        f"{sum(entry.sealed for entry in automatic)} of {len(automatic)} automatic questions are sealed."
-    ]
+    notes = [f"{sum(entry.sealed for entry in automatic)} of {len(automatic)} automatic questions are sealed."]
     notes += [f"Not sealed: {entry.name}: {entry.why_unsealed}." for entry in automatic if not entry.sealed]
-    if exposed := sorted(
-        proof.compiled.support["autograder_files"].keys() & proof.bundle.student_files.keys()
-    ):
-        notes.append(
-            f"A submission can read {listing(exposed)}, which the notebook or an unsealed test needs."
-        )
+    if exposed := sorted(proof.compiled.support["autograder_files"].keys() & proof.bundle.student_files.keys()):
+        notes.append(f"A submission can read {listing(exposed)}, which the notebook or an unsealed test needs.")
     if earned := [f"{name} ({points:g})" for name, points in proof.blank_scores.items() if points]:
         notes.append(f"The untouched handout earns points: {listing(earned, 20)}.")
     for question in proof.master.questions:

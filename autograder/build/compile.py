@@ -62,9 +62,7 @@ class Compiled:
 def compile_master(master: Master) -> Compiled:
     support = {key: _listed_files(master, key) for key in _FILE_LISTS}
     if both := sorted(support["files"].keys() & support["autograder_files"].keys()):
-        raise InputError(
-            f"{both[0]} is in autograder_files, but `files` would hand it out: move it out of `files`"
-        )
+        raise InputError(f"{both[0]} is in autograder_files, but `files` would hand it out: move it out of `files`")
     editions, zips = [], []
     for language in master.languages or [""]:
         with tempfile.TemporaryDirectory() as scratch:
@@ -80,9 +78,7 @@ def compile_master(master: Master) -> Compiled:
             solution = _finished(master, language, (result / "autograder" / master.path.name).read_bytes())
             editions.append(Edition(language, handout, solution, files))
     if any(members != zips[0] for members in zips):
-        raise InputError(
-            "its tests differ between languages, but one zip grades both: take the language tags off them"
-        )
+        raise InputError("its tests differ between languages, but one zip grades both: take the language tags off them")
     return Compiled(editions, zips[0], support)
 
 
@@ -101,14 +97,10 @@ def _listed_files(master: Master, key: str) -> dict[str, bytes]:
         name = Path(os.path.normpath(folder / str(entry)))
         if not name.is_relative_to(os.path.normpath(folder)):
             raise InputError(f"{entry}, in `{key}`, is outside the master's folder: copy it there")
-        if entry == KIT and (
-            not name.is_file() or name.stat().st_size < 100
-        ):  # or a link that Git wrote as text
+        if entry == KIT and (not name.is_file() or name.stat().st_size < 100):  # or a link that Git wrote as text
             found[KIT] = kit_source()
         elif not name.exists():
-            raise InputError(
-                f"{entry}, in `{key}`, does not exist: add it beside the master, or take it off the list"
-            )
+            raise InputError(f"{entry}, in `{key}`, does not exist: add it beside the master, or take it off the list")
         else:
             for path in sorted(name.rglob("*")) if name.is_dir() else [name]:
                 relative = path.relative_to(folder)

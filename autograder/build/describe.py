@@ -20,9 +20,7 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
     """With nothing sealed yet."""
     placed = _landmarks(master, compiled)
     entries = [_entry(master, question, [at for at, _ in placed]) for question in master.questions]
-    entries = [
-        entry for entry in entries if entry.manual_points or f"tests/{entry.name}.py" in compiled.members
-    ]
+    entries = [entry for entry in entries if entry.manual_points or f"tests/{entry.name}.py" in compiled.members]
     edition = compiled.editions[0]
     given = {ast.unparse(node) for node in _statements(edition.handout)}
     mentioned = _names_in_tests(compiled)
@@ -104,9 +102,7 @@ def _landmarks(master: Master, compiled: Compiled) -> list[tuple[float, Landmark
             # Of the cells that Otter adds, only checks are followed by id: the others may become an answer.
             at = positions.get(cell["id"], check_cells.get(cell.source))
             following = following - 0.01 if at is None else at
-            _, landmark = merged.setdefault(
-                cell["id"], (following, Landmark("" if at is None else cell["id"], []))
-            )
+            _, landmark = merged.setdefault(cell["id"], (following, Landmark("" if at is None else cell["id"], [])))
             landmark.digests = sorted({*landmark.digests, outline.digest(cell.source)})
     return sorted(merged.values(), key=lambda placed: (placed[0], placed[1].digests))
 

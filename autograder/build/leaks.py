@@ -40,14 +40,10 @@ def check_for_leaks(master: Master, edition: Edition) -> None:
         lines = [line for cell in cells for line in _solution_text(cell, edition.language)]
         if place := _found_in(lines, places):
             with blaming(cells[0]):
-                raise InputError(
-                    f"its solution also stands in {place}, which students get: remove it from there"
-                )
+                raise InputError(f"its solution also stands in {place}, which students get: remove it from there")
         tests = master.block(question, "tests")
         public = _squeezed(
-            "\n".join(
-                test_code(cell) for cell in master.cells if cell.block == "tests" and not is_hidden(cell)
-            )
+            "\n".join(test_code(cell) for cell in master.cells if cell.block == "tests" and not is_hidden(cell))
         )
         for cell in filter(is_hidden, tests):
             code = _squeezed(test_code(cell))

@@ -25,9 +25,7 @@ def check_markers(master: Master) -> None:
             elif cell.block not in ("marker", "tests"):
                 _check_not_a_lost_marker(cell)
                 if cell.is_code:
-                    strips = cell.block == "solution" or bool(
-                        master.config.get("strip_solutions_from_all_cells")
-                    )
+                    strips = cell.block == "solution" or bool(master.config.get("strip_solutions_from_all_cells"))
                     _check_solution_comments(cell, is_stripped=strips)
                     _repair_greedy_prompts(cell)
     for question in master.questions:
@@ -79,9 +77,7 @@ def _tokens(source: str) -> list[tokenize.TokenInfo]:
 
 def _check_dropped(cell: MasterCell) -> None:
     first = cell.lines[0].strip()
-    if assign.is_dropped(cell.node) and not re.match(
-        r"#+\s*IGNORE\b|(?i:##\s*ignore\s*##|#\s*ignore\s*#*$)", first
-    ):
+    if assign.is_dropped(cell.node) and not re.match(r"#+\s*IGNORE\b|(?i:##\s*ignore\s*##|#\s*ignore\s*#*$)", first):
         raise InputError(
             f"Otter would delete it, because `{first}` starts like its `# IGNORE` marker: "
             "reword the comment to keep the cell, or write `# IGNORE` to drop it"
@@ -97,14 +93,13 @@ def _check_not_a_lost_marker(cell: MasterCell) -> None:
         kind == "raw" and re.match(r"#\s*(begin|end)\b", first, re.I)
     ):
         raise InputError(
-            f"Otter does not see `{first}` as a marker: make it the first line of a raw cell, spelt as in `# BEGIN TESTS`"
+            f"Otter does not see `{first}` as a marker: "
+            "make it the first line of a raw cell, spelt as in `# BEGIN TESTS`"
         )
     if cell.is_code and (
         re.search(r"BEGIN\s*TEST\s*CONFIG", text) or re.fullmatch(r"#+ ?HIDDEN( TESTS?)?[ #]*", first)
     ):
-        raise InputError(
-            "this test is outside a tests block, so students would get it: move it after `# BEGIN TESTS`"
-        )
+        raise InputError("this test is outside a tests block, so students would get it: move it after `# BEGIN TESTS`")
     if kind == "raw" and cell.block == "solution":
         raise InputError("Otter leaves raw cells of a solution in the handout: make it a Markdown cell")
     if (
@@ -135,9 +130,7 @@ def _check_solution_comments(cell: MasterCell, *, is_stripped: bool) -> None:
     start = None
     for token in _tokens(cell.node.source):
         if token.type == tokenize.NEWLINE and start is not None:
-            statement = {
-                at for at in range(start, token.start[0]) if cell.lines[at].partition("#")[0].strip()
-            }
+            statement = {at for at in range(start, token.start[0]) if cell.lines[at].partition("#")[0].strip()}
             if statement - marked and marked & {start, token.start[0] - 1}:
                 raise InputError(
                     f"only part of the statement on lines {start + 1} to {token.start[0]} is marked, so students "

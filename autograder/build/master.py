@@ -17,7 +17,7 @@ import yaml
 from autograder.errors import InputError
 from autograder.intake.notebook import read_notebook
 from autograder.otter_internals import assign
-from autograder.text import decode
+from autograder.text import decode, unicode_text
 
 LANGUAGES = ("fr", "en")
 _LANGUAGE_LINE = re.compile(r"\s*# ?@(fr|en)\b")
@@ -104,9 +104,7 @@ class Master:
                 if tags := [tag for tag in node.metadata.pop("tags", []) if tag not in LANGUAGES]:
                     node.metadata["tags"] = tags
                 cells.append(node)
-        return nbformat.from_dict(
-            {"nbformat": 4, "nbformat_minor": 5, "metadata": self.metadata, "cells": cells}
-        )
+        return nbformat.from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": self.metadata, "cells": cells})
 
 
 def in_language(source: str, language: str) -> str:
@@ -122,7 +120,7 @@ def read_master(path: Path) -> Master:
         raise InputError("it has no cells")
     try:
         with warnings.catch_warnings(action="ignore"):
-            document = json.loads(decode(data, path.name)[0])
+            document = json.loads(unicode_text(data))
             notebook = nbformat.convert(nbformat.versions[document["nbformat"]].to_notebook_json(document), 4)
     except Exception:  # nbformat raises whatever the damage leads to
         raise InputError("it is not a valid notebook; open it in Jupyter and save it again") from None
@@ -141,11 +139,7 @@ def read_master(path: Path) -> Master:
                 master.cells.append(MasterCell(piece, number))
     _give_ids(
         master.cells,
-        {
-            node.get("id")
-            for node in notebook.cells
-            if document.get("nbformat_minor", 0) >= 5 and node.get("id")
-        },
+        {node.get("id") for node in notebook.cells if document.get("nbformat_minor", 0) >= 5 and node.get("id")},
     )
     _place_cells(master)
     return master
@@ -156,9 +150,7 @@ def settings(text: str, known: Sequence[str]) -> dict[str, Any]:
         config = yaml.safe_load(text) or {}
     except yaml.YAMLError as error:
         problem = getattr(error, "problem", "")
-        raise InputError(
-            f"its settings are not valid YAML ({problem}): put text in 'single quotes'"
-        ) from None
+        raise InputError(f"its settings are not valid YAML ({problem}): put text in 'single quotes'") from None
     if not isinstance(config, dict):
         raise InputError("its settings must be lines of the form `key: value`, with a space after the colon")
     _require_known(config, known)

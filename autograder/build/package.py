@@ -28,9 +28,7 @@ def pinned_environment(text: bytes, modules: set[str], environment: Environment)
     wanted.update(map(canonicalize_name, _ALWAYS_PINNED))
     for listed, operator in ((dependencies, "="), (pip, "==")):
         for at, line in enumerate(listed):
-            found = isinstance(line, str) and re.fullmatch(
-                r"\s*([\w.-]+)(\[.*\])?[\s\d.*,<>=!~a-z]*(#.*)?", line
-            )
+            found = isinstance(line, str) and re.fullmatch(r"\s*([\w.-]+)(\[.*\])?[\s\d.*,<>=!~a-z]*(#.*)?", line)
             if (
                 found
                 and (name := canonicalize_name(found[1])) in environment.versions
@@ -38,10 +36,7 @@ def pinned_environment(text: bytes, modules: set[str], environment: Environment)
             ):
                 listed[at] = f"{found[1]}{found[2] or ''}{operator}{_public(environment.versions[name])}"
                 wanted.discard(name)
-    pip += [
-        f"{name}=={_public(environment.versions[name])}"
-        for name in sorted(wanted & environment.versions.keys())
-    ]
+    pip += [f"{name}=={_public(environment.versions[name])}" for name in sorted(wanted & environment.versions.keys())]
     python = "python=" + ".".join(environment.versions["python"].split(".")[:2])
     document["dependencies"] = [python, *(e for e in dependencies if not re.match(r"python\b(?!-)", str(e)))]
     return yaml.safe_dump(document, sort_keys=False).encode()

@@ -28,9 +28,7 @@ def as_work(master: Master, compiled: Compiled, notebook: object) -> Work:
 
 
 class Proof:
-    def __init__(
-        self, master: Master, compiled: Compiled, draft: Manifest, grader: Grader, limits: Limits
-    ) -> None:
+    def __init__(self, master: Master, compiled: Compiled, draft: Manifest, grader: Grader, limits: Limits) -> None:
         self._master, self._compiled, self._draft, self._grader, self._limits = (
             master,
             compiled,
@@ -44,11 +42,7 @@ class Proof:
         self._reasons = {
             entry.name: f"its tests use {found[1]}, which must see the student's own process"
             for entry in draft.questions
-            if (
-                found := _ABOUT_THE_PROCESS.search(
-                    compiled.members.get(f"tests/{entry.name}.py", b"").decode()
-                )
-            )
+            if (found := _ABOUT_THE_PROCESS.search(compiled.members.get(f"tests/{entry.name}.py", b"").decode()))
         }
         self._current: tuple[set[str], list[str]] = (set(), [])
         self.blank_scores: dict[str, float] = {}
@@ -68,9 +62,7 @@ class Proof:
             hidden = self._hideable(sealed)
         scores = self._run(self._blank, sealed, hidden).scores
         if differing := {name for name in sealed if scores[name] != self.blank_scores[name]}:
-            self._reasons |= dict.fromkeys(
-                differing, "the judge and Otter score the untouched handout differently"
-            )
+            self._reasons |= dict.fromkeys(differing, "the judge and Otter score the untouched handout differently")
             sealed = self._sealable(sealed - differing)
             hidden = self._hideable(sealed)
         self._use(sealed, hidden)
@@ -104,9 +96,9 @@ class Proof:
         while sealed and (faults := self._faults(sealed, [])):
             # If only later code suffers, it needs something that one of these tests leaves behind.
             culprits = {name: faults[name] for name in sealed & faults.keys()} or {
-                next(
-                    (name for name in sorted(sealed) if not self._faults(sealed - {name}, [])), min(sealed)
-                ): ("later code depends on what its tests change")
+                next((name for name in sorted(sealed) if not self._faults(sealed - {name}, [])), min(sealed)): (
+                    "later code depends on what its tests change"
+                )
             }
             self._reasons |= culprits
             sealed = sealed - culprits.keys()
@@ -145,9 +137,7 @@ class Proof:
 
         for stop in result.stops:
             where = f"question {stop.question}" if stop.question else label(stop.cell)
-            raise InputError(
-                f"{where}: {say(stop.cause, 'en')} in the solution: lighten it, or raise --cell-timeout"
-            )
+            raise InputError(f"{where}: {say(stop.cause, 'en')} in the solution: lighten it, or raise --cell-timeout")
         for error in result.errors:
             raise InputError(
                 f"{label(error.cell)}: line {error.line} raises {error.kind} ({_last_line(error.message)}): "
@@ -190,9 +180,7 @@ class Proof:
             replace(entry, sealed=entry.name in sealed, why_unsealed=self._reasons.get(entry.name, ""))
             for entry in self._draft.questions
         ]
-        return pack(
-            self._compiled.members, replace(self._draft, questions=entries, judge_only=hidden, limits=limits)
-        )
+        return pack(self._compiled.members, replace(self._draft, questions=entries, judge_only=hidden, limits=limits))
 
 
 def _rung(lowest: int, needed: float) -> int:

@@ -28,9 +28,7 @@ _MESSAGES = ("success_message", "failure_message")
 
 def check_questions(master: Master) -> None:
     if not master.questions:
-        raise InputError(
-            "it has no question: start one with a raw cell `# BEGIN QUESTION`, or try `autograder new`"
-        )
+        raise InputError("it has no question: start one with a raw cell `# BEGIN QUESTION`, or try `autograder new`")
     seen: dict[str, MasterCell] = {}
     for question in master.questions:
         marker, tests = master.cells[question.begin], master.block(question, "tests")
@@ -49,9 +47,7 @@ def check_questions(master: Master) -> None:
 
 
 def is_hidden(cell: MasterCell) -> bool:
-    by_comment = cell.lines[0].lstrip().startswith("#") and bool(
-        re.search(r"\bhidden\b", cell.lines[0], re.I)
-    )
+    by_comment = cell.lines[0].lstrip().startswith("#") and bool(re.search(r"\bhidden\b", cell.lines[0], re.I))
     return bool(_test_settings(cell).get("hidden", by_comment))
 
 
@@ -79,9 +75,7 @@ def _check_settings(question: MasterQuestion, *, has_tests: bool) -> None:
 def _require_flags(config: dict[str, Any], keys: tuple[str, ...]) -> None:
     for key in keys:
         if not isinstance(config.get(key, False), bool):
-            raise InputError(
-                f"`{key}: {config[key]}` is neither true nor false: write `{key}: true` or `{key}: false`"
-            )
+            raise InputError(f"`{key}: {config[key]}` is neither true nor false: write `{key}: true` or `{key}: false`")
 
 
 def _require_points(points: Any) -> None:
@@ -116,9 +110,7 @@ def _check_test(cell: MasterCell, *, is_doctest: bool) -> str:
     if is_doctest:
         return ""
     if len(body) > 2 or not isinstance(body[0], ast.FunctionDef):
-        raise InputError(
-            "a test must be one function and, at most, a call to it: move the rest inside the function"
-        )
+        raise InputError("a test must be one function and, at most, a call to it: move the rest inside the function")
     return body[0].name
 
 
@@ -129,12 +121,8 @@ def _repair_messages(cell: MasterCell, config: dict[str, Any], *, is_doctest: bo
     written = "\n".join(cell.lines[1:end])
     for key in config.keys() & _MESSAGES:
         text = str(config[key])
-        if re.search(r"[\0-\t\v-\x1f]", text) or (
-            re.search(r"\\n(abla|eq|u\b)", written) and "\\n" not in text
-        ):
-            raise InputError(
-                f"YAML reads the backslash in {key} as an escape: put the message in 'single quotes'"
-            )
+        if re.search(r"[\0-\t\v-\x1f]", text) or (re.search(r"\\n(abla|eq|u\b)", written) and "\\n" not in text):
+            raise InputError(f"YAML reads the backslash in {key} as an escape: put the message in 'single quotes'")
         # Otter pastes the message between double quotes, as it is.
         config[key] = json.dumps(text, ensure_ascii=False)[1:-1]
     if not is_doctest:

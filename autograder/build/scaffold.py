@@ -13,9 +13,7 @@ def start_assignment(target: Path) -> Path:
     """A bare name goes into assignments/. Return the new master's path."""
     name = target.name
     if not re.fullmatch(r"[^\W\d][\w-]{0,99}", name):
-        raise InputError(
-            f"{name!r} cannot name an assignment: start with a letter, then use letters, digits, _ and -"
-        )
+        raise InputError(f"{name!r} cannot name an assignment: start with a letter, then use letters, digits, _ and -")
     folder = target if len(target.parts) > 1 else Path("assignments", name)
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists: choose another name")

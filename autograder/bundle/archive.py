@@ -13,7 +13,7 @@ from typing import Any
 from autograder.bundle import manifest
 from autograder.errors import InputError
 from autograder.records import Limits
-from autograder.text import decode, natural_key
+from autograder.text import natural_key, unicode_text
 
 _MOST_BYTES = 4 * 2**30
 _SCORE_SETTINGS = (
@@ -43,16 +43,12 @@ class Bundle:
         self.config = _config(members)
         _refuse_unsupported(self.config, members)
         self.manifest = manifest.parse(members[manifest.FILE_NAME]) if manifest.FILE_NAME in members else None
-        self.files = {
-            name.removeprefix("files/"): data for name, data in members.items() if name.startswith("files/")
-        }
+        self.files = {name.removeprefix("files/"): data for name, data in members.items() if name.startswith("files/")}
         self.environment = {
-            name: decode(members[name], name)[0]
-            for name in ("environment.yml", "requirements.txt")
-            if name in members
+            name: unicode_text(members[name]) for name in ("environment.yml", "requirements.txt") if name in members
         }
         tests = {
-            found[1]: decode(data, name)[0]
+            found[1]: unicode_text(data)
             for name, data in members.items()
             if (found := re.fullmatch(r"tests/([^/.][^/]*)\.py", name)) and found[1] != "__init__"
         }
@@ -135,16 +131,10 @@ def _config(members: dict[str, bytes]) -> dict[str, Any]:
 
 
 def _refuse_unsupported(config: dict[str, Any], members: dict[str, bytes]) -> None:
-    if str(config.get("lang")).lower() == "r" or any(
-        re.fullmatch(r"tests/.*\.[Rr]", name) for name in members
-    ):
+    if str(config.get("lang")).lower() == "r" or any(re.fullmatch(r"tests/.*\.[Rr]", name) for name in members):
         raise InputError("it is an R assignment, and only Python is graded here; use `otter grade`")
     if config.get("grade_from_log"):
         raise InputError("it sets grade_from_log, which would unpickle students' logs; build it without")
-    names = [
-        next(iter(plugin)) if isinstance(plugin, dict) else plugin for plugin in config.get("plugins") or []
-    ]
+    names = [next(iter(plugin)) if isinstance(plugin, dict) else plugin for plugin in config.get("plugins") or []]
     if plugins := [str(name) for name in names if not str(name).endswith("GmailNotifications")]:
-        raise InputError(
-            f"its plugins can change scores and are not run here ({', '.join(plugins)}); build it without"
-        )
+        raise InputError(f"its plugins can change scores and are not run here ({', '.join(plugins)}); build it without")

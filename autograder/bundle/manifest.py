@@ -15,7 +15,7 @@ FORMAT = 1
 class Landmark:
     """A cell of the handout, by which places are found again in a student's notebook."""
 
-    id: str
+    id: str  # empty for a placeholder or a note that Otter added, which marks no place
     digests: list[str]  # of its source, in each language
 
 

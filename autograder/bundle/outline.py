@@ -14,38 +14,29 @@ def digest(source: str) -> str:
 
 class Outline:
     def __init__(self, manifest: Manifest, cells: list[Cell]) -> None:
-        self._landmarks = manifest.outline
+        self._given = {digest(""), *(each for mark in manifest.outline for each in mark.digests)}
+        landmarks = [(place, mark) for place, mark in enumerate(manifest.outline) if mark.id]
         self._digests = [digest(cell.source) for cell in cells]
-        known = [(each, place) for place, mark in enumerate(self._landmarks) for each in set(mark.digests)]
+        known = [(each, place) for place, mark in landmarks for each in set(mark.digests)]
         uses = Counter(each for each, _ in known)
         by_text = {each: place for each, place in known if uses[each] == 1}
-        by_id = {mark.id: place for place, mark in enumerate(self._landmarks) if mark.id}
-        found = [
-            by_text.get(text, by_id.get(cell.id)) for cell, text in zip(cells, self._digests, strict=True)
-        ]
+        by_id = {mark.id: place for place, mark in landmarks}
+        found = [by_text.get(text, by_id.get(cell.id)) for cell, text in zip(cells, self._digests, strict=True)]
         self._places = _in_order(found)
 
     def span(self, question: QuestionEntry) -> range:
         """The student's cells between the last landmark before the question and the first one after it."""
         start = max((at + 1 for at, place in self._places.items() if place < question.first), default=0)
-        end = min(
-            (at for at, place in self._places.items() if place >= question.end), default=len(self._digests)
-        )
+        end = min((at for at, place in self._places.items() if place >= question.end), default=len(self._digests))
         return range(start, end)
 
-    def answer_cells(self, question: QuestionEntry, cells: list[Cell]) -> list[int]:
-        """The span, without the handout's own text and without a placeholder that was left as it came."""
-        given = {each for mark in self._landmarks for each in mark.digests}
-        return [
-            at
-            for at in self.span(question)
-            if cells[at].source.strip() and (cells[at].kind == "code" or self._digests[at] not in given)
-        ]
+    def is_given(self, at: int) -> bool:
+        """Whether this cell is empty, or as the handout had it."""
+        return self._digests[at] in self._given
 
     @property
     def is_untouched(self) -> bool:
-        given = {digest(""), *(each for mark in self._landmarks for each in mark.digests)}
-        return given.issuperset(self._digests)
+        return self._given.issuperset(self._digests)
 
 
 def _in_order(found: list[int | None]) -> dict[int, int]:

@@ -22,9 +22,7 @@ def checks_are_predictable(sources: list[str]) -> bool:
 
 def imported_modules(source: str) -> set[str]:
     """Includes `package.name` for `from package import name`, which may or may not be a module."""
-    modules = {
-        part.split()[0] for line in _IMPORT.findall(source) for part in line.split(",") if part.strip()
-    }
+    modules = {part.split()[0] for line in _IMPORT.findall(source) for part in line.split(",") if part.strip()}
     for package, names in _FROM_IMPORT.findall(source):
         modules.add(package)
         modules.update(f"{package}.{name.split()[0]}" for name in names.split(",") if name.strip().islower())
@@ -34,8 +32,5 @@ def imported_modules(source: str) -> set[str]:
 def binds(source: str, names: list[str]) -> bool:
     either = "|".join(map(re.escape, names))
     return bool(
-        names
-        and re.search(
-            rf"\b(?:def|class|as|import) +(?:{either})\b|\b(?:{either})\b[\w, ]{{0,200}}=[^=]", source
-        )
+        names and re.search(rf"\b(?:def|class|as|import) +(?:{either})\b|\b(?:{either})\b[\w, ]{{0,200}}=[^=]", source)
     )

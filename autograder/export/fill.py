@@ -27,9 +27,7 @@ class Exported:
     warnings: list[str] = field(default_factory=list)
 
 
-def export_grades(
-    book: Gradebook, into: Path, output: Path, column: str | None, *, allow_unmarked: bool
-) -> Exported:
+def export_grades(book: Gradebook, into: Path, output: Path, column: str | None, *, allow_unmarked: bool) -> Exported:
     table = standings(book)
     file = read_grade_file(into, column, table.assignment.name)
     if output.exists() and (output.is_dir() or output.samefile(into)):
@@ -41,9 +39,7 @@ def export_grades(
         re.fullmatch(r"\d+,\d+", file.sheet.cell(p.row, file.column)) for p in file.people
     )
     for person, row in _pairs(file, table, outcome):
-        scale = (
-            person.maximum / table.assignment.maximum if person.maximum and table.assignment.maximum else 1
-        )
+        scale = person.maximum / table.assignment.maximum if person.maximum and table.assignment.maximum else 1
         # Moodle and Canvas read a decimal point in every language, but a comma only in some.
         text = f"{(row.total or 0) * scale + 1e-9:.2f}"
         file.sheet.put(person.row, file.column, text.replace(".", ",") if uses_comma else text)
@@ -55,9 +51,7 @@ def export_grades(
             f"no grade could be placed in {into.name}; is it this assignment's? {listing(outcome.left_alone, 3)}"
         )
     if any(person.maximum is None for person in file.people):
-        outcome.warnings.append(
-            f"{into.name} states no maximum, so grades are out of {table.assignment.maximum:g}."
-        )
+        outcome.warnings.append(f"{into.name} states no maximum, so grades are out of {table.assignment.maximum:g}.")
     write_table(book.folder, table)
     write_atomically(output, file.sheet.to_bytes(), durable=True)
     if pages:

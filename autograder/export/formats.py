@@ -64,9 +64,7 @@ def read_grade_file(path: Path, column: str | None, assignment: str) -> GradeFil
     lms = _lms_of(sheet.header)
     for row in sheet.body():
         if any(cell.strip() for cell in sheet.rows[row][len(sheet.header) :]):
-            raise InputError(
-                f"{path.name}, row {row + 1}, has more cells than the header: export the file again"
-            )
+            raise InputError(f"{path.name}, row {row + 1}, has more cells than the header: export the file again")
     people = [_person(sheet, row) for row in sheet.body() if sheet.rows[row] != sheet.header]
     if lms == "moodle":
         return _moodle(sheet, people)
@@ -140,26 +138,16 @@ def _brightspace(sheet: Sheet, people: list[Person], column: int) -> GradeFile:
 def _maximum(sheet: Sheet, text: str) -> float | None:
     value = number(re.sub(r"[\s,.](?=\d{3}[.,]\d)", "", text))  # 1,000.00
     if text and (value is None or value <= 0 or re.fullmatch(r"\d{1,3},\d{3}", text)):
-        raise InputError(
-            f"{sheet.name} gives {text!r} as the maximum grade: set it to a plain number of points"
-        )
+        raise InputError(f"{sheet.name} gives {text!r} as the maximum grade: set it to a plain number of points")
     return value
 
 
 def _item_column(sheet: Sheet, pattern: re.Pattern[str], wanted: str | None, assignment: str) -> int:
     items = {at: found[1] for at, cell in enumerate(sheet.header) if (found := pattern.fullmatch(cell))}
     if wanted:
-        named = [
-            at
-            for at, cell in enumerate(sheet.header)
-            if fold(wanted) in (fold(cell), fold(items.get(at, cell)))
-        ]
+        named = [at for at, cell in enumerate(sheet.header) if fold(wanted) in (fold(cell), fold(items.get(at, cell)))]
     else:
-        named = (
-            list(items)
-            if len(items) == 1
-            else [at for at, name in items.items() if fold(name) == fold(assignment)]
-        )
+        named = list(items) if len(items) == 1 else [at for at, name in items.items() if fold(name) == fold(assignment)]
     if len(named) != 1:
         choices = listing([repr(sheet.header[at]) for at in items], 20) or "none was recognised"
         raise InputError(f"say which column of {sheet.name} to fill, with --column ({choices})")

@@ -48,11 +48,7 @@ class Roster:
         if submission.lms == self._file.lms == "moodle":
             # The numbers are given anew for each assignment, so the name has to agree.
             rows = self._by_lms_id.get(student.lms_id, [])
-            return [
-                row
-                for row in rows
-                if fold(student.name) == "participant" or _is_within(row.name, student.name)
-            ]
+            return [row for row in rows if fold(student.name) == "participant" or _is_within(row.name, student.name)]
         if submission.lms == "brightspace":
             username, _, name = student.name.partition(" ")
             rows = [
@@ -60,9 +56,7 @@ class Roster:
                 for row in self._by_identifier.get(username.casefold(), [])
                 if row.username.casefold() == username.casefold()
             ]
-            if certain := [
-                r for r in rows if (_is_within(r.name, name) if r.name else not username.istitle())
-            ]:
+            if certain := [r for r in rows if (_is_within(r.name, name) if r.name else not username.istitle())]:
                 return certain
             has_usernames = any(row.username for row in self._file.people[:1])
             if not has_usernames and any(map(str.isdigit, username)):
@@ -70,13 +64,9 @@ class Roster:
         keys = [key.casefold() for key in (student.sid, student.email) if key]
         rows = [row for key in keys for row in self._by_identifier.get(key, [])]
         if not submission.lms:
-            rows = self._by_identifier.get(student.name.casefold()) or self._by_mailbox.get(
-                student.name.casefold(), []
-            )
+            rows = self._by_identifier.get(student.name.casefold()) or self._by_mailbox.get(student.name.casefold(), [])
         # Whoever has another address or number in the grade file is someone else, whatever their name.
-        namesakes = [
-            row for row in self._by_name.get(name_key(student.name), []) if not _contradicts(row, student)
-        ]
+        namesakes = [row for row in self._by_name.get(name_key(student.name), []) if not _contradicts(row, student)]
         return list({row.row: row for row in rows or namesakes}.values())
 
     def _index(self, keys: Callable[[Person], Iterable[str]]) -> dict[str, list[Person]]:

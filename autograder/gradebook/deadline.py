@@ -38,7 +38,7 @@ class Deadline:
         self.unmatched: list[str] = []
         try:
             self._settings = msgspec.convert(
-                tomllib.loads(decode(path.read_bytes(), path.name)[0]), _Settings
+                tomllib.loads(decode(path.read_bytes(), path.name)[0]), _Settings, strict=False
             )
             self._zone = _zone(self._settings.timezone)
             self._due = self._moment(self._settings.due, "due")
@@ -60,10 +60,7 @@ class Deadline:
         late = moment - self._extensions.get(submission.id, self._due)
         if late <= 60 * self._settings.grace_minutes:
             return 0
-        return (
-            min(math.ceil(late / _DAY_SECONDS) * self._settings.percent_per_day, self._settings.max_percent)
-            / 100
-        )
+        return min(math.ceil(late / _DAY_SECONDS) * self._settings.percent_per_day, self._settings.max_percent) / 100
 
     def _moment(self, value: Any, label: str) -> float:
         moment = parse_moment(value) if isinstance(value, str) else value
@@ -100,9 +97,7 @@ class Deadline:
         for submission in submissions:
             for person in roster.match(submission)[0]:
                 if (text := sheet.cell(person.row, column)) not in ("", "-"):
-                    moments[submission.id] = self._moment(
-                        text, f"the date on row {person.row + 1} of {path.name}"
-                    )
+                    moments[submission.id] = self._moment(text, f"the date on row {person.row + 1} of {path.name}")
         return moments
 
 

@@ -71,9 +71,7 @@ def import_marks(book: Gradebook, path: Path) -> tuple[int, list[str]]:
             continue
         try:
             if any(cell.strip() for cell in sheet.rows[row][len(header) :]):
-                raise InputError(
-                    "it has more cells than the header: put quotes around a decimal comma or a comment"
-                )
+                raise InputError("it has more cells than the header: put quotes around a decimal comma or a comment")
             if (submission := directory.find(who)) is None:
                 raise InputError(f"no submission is {who!r}: copy the name from final_grades.csv")
             for question in assignment.questions:

@@ -25,11 +25,7 @@ class Directory:
         self._by_word: dict[str, dict[str, Submission]] = defaultdict(dict)
         for submission in submissions:
             words = [submission.file, submission.who, *([] if submission.lms else [own_name(submission)])]
-            words += [
-                word
-                for each in submission.students
-                for word in (each.name, each.lms_id, each.sid, each.email)
-            ]
+            words += [word for each in submission.students for word in (each.name, each.lms_id, each.sid, each.email)]
             for word in filter(None, words):
                 self._by_word[_key(word)][submission.id] = submission
 

@@ -15,9 +15,7 @@ class Registered:
     passed_over: list[tuple[str, str]] = field(default_factory=list)
 
 
-def register(
-    book: Gradebook, found: Iterable[tuple[Submission, Work | None]], origins: set[str]
-) -> Registered:
+def register(book: Gradebook, found: Iterable[tuple[Submission, Work | None]], origins: set[str]) -> Registered:
     outcome = Registered()
     known = {entry.submission.id: entry for entry in book.entries()}
     before, seen = set(known), set()
@@ -35,9 +33,7 @@ def register(
             book.put_submission(submission, digest)
         seen.add(submission.id)
         known[submission.id] = Entry(submission, digest)
-    arrived = {
-        (e.submission.origin, e.work): e.submission for id, e in known.items() if id not in before and e.work
-    }
+    arrived = {(e.submission.origin, e.work): e.submission for id, e in known.items() if id not in before and e.work}
     for old in (known[identifier] for identifier in sorted(before - seen)):
         renamed = arrived.pop((old.submission.origin, old.work), None)
         if renamed and not old.submission.lms:

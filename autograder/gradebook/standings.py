@@ -56,9 +56,7 @@ def standings(book: Gradebook) -> Standings:
         "Marked before the submission changed": [row.submission.file for row in rows if row.stale],
         "No submission time, so no late penalty": [row.submission.file for row in rows if row.lacks_time],
     }
-    return Standings(
-        assignment, rows, [f"{text}: {listing(names)}." for text, names in concerns.items() if names]
-    )
+    return Standings(assignment, rows, [f"{text}: {listing(names)}." for text, names in concerns.items() if names])
 
 
 def standing(assignment: Assignment, entry: Entry, late_share: float | None) -> Standing:

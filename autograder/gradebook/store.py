@@ -67,9 +67,7 @@ class Gradebook:
             if version == 0 and not self._value("SELECT count(*) FROM sqlite_master"):
                 self._database.executescript(_SCHEMA)
             elif version != FORMAT:
-                raise InputError(
-                    f"{path} has format {version}, not {FORMAT}: upgrade notebook-autograder to open it"
-                )
+                raise InputError(f"{path} has format {version}, not {FORMAT}: upgrade notebook-autograder to open it")
         except BaseException:
             self._database.close()
             raise
@@ -113,9 +111,7 @@ class Gradebook:
         return digest
 
     def work(self, digest: str, *, with_files: bool = False) -> Work:
-        record, files = self._database.execute(
-            "SELECT record, files FROM works WHERE digest = ?", (digest,)
-        ).fetchone()
+        record, files = self._database.execute("SELECT record, files FROM works WHERE digest = ?", (digest,)).fetchone()
         work = msgspec.json.decode(record, type=Work)
         for name, file in msgspec.json.decode(files).items() if with_files else ():
             work.files[name] = self._value("SELECT data FROM files WHERE digest = ?", file)
@@ -141,9 +137,7 @@ class Gradebook:
 
     def save_result(self, work: str, run: str, result: Result) -> None:
         # What only one page needs is kept apart, so that reading a whole class stays light.
-        verdicts = {
-            test: [replace(each, message="") for each in cases] for test, cases in result.verdicts.items()
-        }
+        verdicts = {test: [replace(each, message="") for each in cases] for test, cases in result.verdicts.items()}
         light = replace(result, verdicts=verdicts, outputs=[], gradescope={})
         self._database.execute(
             "REPLACE INTO results VALUES (?, ?, ?, ?, ?)",
@@ -176,12 +170,12 @@ class Gradebook:
 
     def entries(self, run: str = "", only: str | None = None) -> list[Entry]:
         marks: dict[str, dict[str, Mark]] = defaultdict(dict)
-        query = "SELECT submission, question, record FROM marks WHERE coalesce(?, submission) = submission ORDER BY entry"
+        query = "SELECT submission, question, record FROM marks WHERE ?1 IS NULL OR submission = ?1 ORDER BY entry"
         for submission, question, record in self._database.execute(query, (only,)):
             marks[submission][question] = msgspec.json.decode(record, type=Mark)
         rows = self._database.execute(
             "SELECT id, s.record, s.work, r.record, reported FROM submissions s"
-            " LEFT JOIN results r ON r.work = s.work AND run = ? WHERE coalesce(?, id) = id",
+            " LEFT JOIN results r ON r.work = s.work AND run = ?1 WHERE ?2 IS NULL OR id = ?2",
             (run, only),
         )
         return [

@@ -114,9 +114,7 @@ def _collect(
                 continue
             if is_notebook(item):
                 candidate.work = read_notebook(item.name, item.read())
-            elif (
-                _SCRIPT.fullmatch(item.name) and "tests" not in item.parts[:-1] and item.name != "__init__.py"
-            ):
+            elif _SCRIPT.fullmatch(item.name) and "tests" not in item.parts[:-1] and item.name != "__init__.py":
                 candidate.work = read_script(item.name, item.read())
             else:
                 continue
@@ -130,16 +128,12 @@ def _collect(
 
 
 def _has_gradable_name(item: Item) -> bool:
-    return not item.is_junk and bool(
-        is_zip(item) or _NOTEBOOK.fullmatch(item.name) or _SCRIPT.fullmatch(item.name)
-    )
+    return not item.is_junk and bool(is_zip(item) or _NOTEBOOK.fullmatch(item.name) or _SCRIPT.fullmatch(item.name))
 
 
 def _best(candidates: list[_Candidate], bundle: Bundle) -> tuple[_Candidate, str]:
     readable = [(_rank(each, each.work, bundle), each, each.work) for each in candidates if each.work]
-    broken = sorted(
-        (each for each in candidates if each.problem), key=lambda each: not is_notebook(each.item)
-    )
+    broken = sorted((each for each in candidates if each.problem), key=lambda each: not is_notebook(each.item))
     if not readable:
         return broken[0], broken[0].problem
     top = max(rank for rank, _, _ in readable)
@@ -179,7 +173,5 @@ def _files_beside(chosen: _Candidate, bundle: Bundle) -> dict[str, bytes]:
         named.setdefault(re.sub(r"-\d+(?=\.\w+$)", "", path) if path.endswith(".py") else path, item)
     folders = {"/".join(item.parts[:end]) for item in named.values() for end in range(len(item.parts))}
     return {
-        path: item.read()
-        for path, item in named.items()
-        if path not in bundle.student_files and path not in folders
+        path: item.read() for path, item in named.items() if path not in bundle.student_files and path not in folders
     }

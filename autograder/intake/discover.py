@@ -40,9 +40,7 @@ class Intake:
                 count += 1
                 yield submission, work
         if not count:
-            raise InputError(
-                f"no submissions in {path}: expected notebooks, scripts, zips or an LMS download"
-            )
+            raise InputError(f"no submissions in {path}: expected notebooks, scripts, zips or an LMS download")
 
     def _read(self, path: Path, name: str) -> Iterator[Found]:
         if path.is_dir():
@@ -104,21 +102,13 @@ class Intake:
     def _claimed(self, entries: list[tuple[lms.Claim, list[Item]]], prefix: str) -> Found:
         attempts = defaultdict(list)
         for claim, items in entries:
-            attempts[claim.feedback_prefix if claim.lms == "brightspace" else claim.submitted].append(
-                (claim, items)
-            )
+            attempts[claim.feedback_prefix if claim.lms == "brightspace" else claim.submitted].append((claim, items))
         ordered = sorted(attempts.values(), key=_recency)
         for attempt in ordered[:-1]:
-            self.passed_over += [
-                (prefix + items[0].parts[0], "another attempt counts") for _, items in attempt
-            ]
+            self.passed_over += [(prefix + items[0].parts[0], "another attempt counts") for _, items in attempt]
         claim = ordered[-1][0][0]
         own_names = {
-            (
-                replace(item, parts=(each.rest, *item.parts[1:]))
-                if each.rest
-                else item.below(len(item.parts) > 1)
-            ): item
+            (replace(item, parts=(each.rest, *item.parts[1:])) if each.rest else item.below(len(item.parts) > 1)): item
             for each, items in ordered[-1]
             for item in items
         }

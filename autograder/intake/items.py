@@ -25,13 +25,9 @@ _JUNK_FOLDERS = frozenset(
     )
 )
 _ENVIRONMENT_MARKERS = frozenset(("pyvenv.cfg", "conda-meta"))
-_ENVIRONMENT_FOLDERS = frozenset(
-    ("bin", "lib", "lib64", "Lib", "Scripts", "include", "Include", "share", "etc")
-)
+_ENVIRONMENT_FOLDERS = frozenset(("bin", "lib", "lib64", "Lib", "Scripts", "include", "Include", "share", "etc"))
 # .OTTER_LOG is a pickle, and is never read.
-_JUNK_FILE = re.compile(
-    r"\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|\.OTTER_LOG|__zip_filename__|.*Zone\.Identifier"
-)
+_JUNK_FILE = re.compile(r"\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|\.OTTER_LOG|__zip_filename__|.*Zone\.Identifier")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
 _MOST_FOLDER_DEPTH = 60
 
@@ -79,13 +75,9 @@ def folder_items(root: Path, left_out: Collection[Path], parts: tuple[str, ...] 
         path, here = root.joinpath(*parts, name), tuple(map(_clean, (*parts, name)))
         if path in left_out:
             continue
-        if is_junk_name(name) or (
-            name in _ENVIRONMENT_FOLDERS and not _ENVIRONMENT_MARKERS.isdisjoint(names)
-        ):
+        if is_junk_name(name) or (name in _ENVIRONMENT_FOLDERS and not _ENVIRONMENT_MARKERS.isdisjoint(names)):
             yield Item(here, is_junk=True)
-        elif path.is_symlink() and not (
-            parts and Path(os.path.realpath(path)).is_relative_to(root / parts[0])
-        ):
+        elif path.is_symlink() and not (parts and Path(os.path.realpath(path)).is_relative_to(root / parts[0])):
             yield Item(here, refusal=f"the link {here[-1]} points outside the submission")
         elif path.is_file():
             yield file_item(path, (*parts, name))
@@ -118,23 +110,18 @@ def zip_items(item: Item, opened: contextlib.ExitStack) -> list[Item]:
         read = functools.partial(_read_member, archive, entry)
         if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
             items.append(Item(parts, refusal="a path in the archive points outside it"))
-        elif len(parts) > _MOST_FOLDER_DEPTH or any(
-            len(part.encode()) > 255 or "\0" in part for part in parts
-        ):
+        elif len(parts) > _MOST_FOLDER_DEPTH or any(len(part.encode()) > 255 or "\0" in part for part in parts):
             items.append(Item(parts, refusal="a path in the archive is too long"))
         elif name.endswith("/"):
             items.append(Item((*parts, "(empty)"), is_junk=True))
         elif any(
-            is_junk_name(p) or (p in _ENVIRONMENT_FOLDERS and parts[:at] in environments)
-            for at, p in enumerate(parts)
+            is_junk_name(p) or (p in _ENVIRONMENT_FOLDERS and parts[:at] in environments) for at, p in enumerate(parts)
         ):
             items.append(Item(parts, is_junk=True))
         elif stat.S_ISLNK(entry.external_attr >> 16):
             target = read().decode(errors="replace") if entry.file_size < 4096 else "/"
             escapes = posixpath.normpath(posixpath.join(*parts[:-1], target)).startswith(("/", ".."))
-            items.append(
-                Item(parts, refusal="a link in the archive points outside it" * escapes, is_junk=not escapes)
-            )
+            items.append(Item(parts, refusal="a link in the archive points outside it" * escapes, is_junk=not escapes))
         else:
             items.append(Item(parts, entry.file_size, read))
     return items

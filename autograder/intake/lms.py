@@ -12,13 +12,9 @@ from autograder.records import Student
 from autograder.text import decode
 
 GRADESCOPE_METADATA = "submission_metadata.yml"
-_MOODLE = re.compile(
-    r"(?P<prefix>(?P<name>.*?)_(?:(?P<id>\d+)?_)?assignsubmission_)[a-z]+(?:_(?P<rest>.*))?", re.S
-)
+_MOODLE = re.compile(r"(?P<prefix>(?P<name>.*?)_(?:(?P<id>\d+)?_)?assignsubmission_)[a-z]+(?:_(?P<rest>.*))?", re.S)
 _BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ ?- (?P<rest>.+)", re.S)
-_CANVAS_ANONYMOUS = re.compile(
-    r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<attachment>\d+)_(?P<rest>.+)", re.S
-)
+_CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<attachment>\d+)_(?P<rest>.+)", re.S)
 _CANVAS = re.compile(r"(?P<name>[^\sA-Z]+?)_(?P<late>LATE_)?(?P<numbers>(?:\d+_)+)(?P<rest>.+)", re.S)
 
 
@@ -68,9 +64,7 @@ def _brightspace(name: str) -> Claim | None:
     rest = " - ".join(parts[at + 1 :])
     folder = name.removesuffix(f" - {rest}") if rest else name
     student = Student(" - ".join(parts[:at]), found["id"])
-    return Claim(
-        "brightspace", found["id"], [student], rest, parse_moment(parts[at]), feedback_prefix=f"{folder}/"
-    )
+    return Claim("brightspace", found["id"], [student], rest, parse_moment(parts[at]), feedback_prefix=f"{folder}/")
 
 
 def _canvas_download(names: list[str]) -> dict[str, Claim]:
@@ -104,9 +98,7 @@ def _canvas(name: str) -> Claim | None:
             late.students = [Student("_".join([found["name"], *numbers]), late.id)]
         return late
     if rest in ("text.html", "link.html") and len(numbers) == 1:
-        return Claim(
-            "canvas", numbers[0], [Student(found["name"], numbers[0])], rest, None, bool(found["late"])
-        )
+        return Claim("canvas", numbers[0], [Student(found["name"], numbers[0])], rest, None, bool(found["late"]))
     plausible = [at for at in range(1, len(numbers)) if len(numbers[at]) >= 3 and numbers[at][0] != "0"]
     if not plausible:
         return None
@@ -125,9 +117,7 @@ def _gradescope(metadata: Item) -> dict[str, Claim]:
         document = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         return {folder: _gradescope_claim(folder, entry) for folder, entry in document.items()}
     except (yaml.YAMLError, AttributeError, TypeError):
-        raise InputError(
-            f"{metadata.name} cannot be read; download the export from Gradescope again"
-        ) from None
+        raise InputError(f"{metadata.name} cannot be read; download the export from Gradescope again") from None
 
 
 def _gradescope_claim(folder: str, entry: dict[str, Any]) -> Claim:

@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.errors import InputError
 from autograder.records import Cell, Work
-from autograder.text import decode, storable
+from autograder.text import storable, unicode_text
 
 _MOST_CELLS = 5000
 _MOST_SOURCE_CHARACTERS = 20 * 2**20
@@ -15,6 +15,7 @@ _WHAT_IT_IS = (
     (rb"PK\x03\x04", "a zip archive or an office document"),
     (rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|meta|\?xml|!--)", "a web page"),
     (rb"\x89PNG|\xff\xd8\xff", "an image"),
+    (rb"[^\0]*\0\0\0\0", "a binary file"),
 )
 _CHOSEN_LANGUAGE = re.compile(r"""^LANGUAGE *= *["'](fr|en)["']""", re.M)
 _COMMON_WORDS = {
@@ -44,9 +45,7 @@ def read_notebook(name: str, data: bytes) -> Work:
         if "worksheets" not in document:
             raise InputError(f"{name} is JSON but not a notebook")
         raw_cells = [
-            cell
-            for sheet in _sequence(document["worksheets"])
-            for cell in _sequence(_mapping(sheet).get("cells"))
+            cell for sheet in _sequence(document["worksheets"]) for cell in _sequence(_mapping(sheet).get("cells"))
         ]
     assignment = _mapping(_mapping(document.get("metadata")).get("otter")).get("assignment_name")
     cells = [_cell(_mapping(cell)) for cell in raw_cells[: _MOST_CELLS + 1]]
@@ -69,7 +68,7 @@ def _text(name: str, data: bytes) -> str:
     for signature, kind in _WHAT_IT_IS:
         if re.match(signature, data[:1000]):
             raise InputError(f"{name} is {kind}, not a notebook")
-    return decode(data, name)[0]
+    return unicode_text(data)
 
 
 def _why_not_json(text: str) -> str:
@@ -108,11 +107,7 @@ def _within_limits(work: Work) -> Work:
 
 
 def _source(value: Any) -> str:
-    text = (
-        value
-        if isinstance(value, str)
-        else "".join(line for line in _sequence(value) if isinstance(line, str))
-    )
+    text = value if isinstance(value, str) else "".join(line for line in _sequence(value) if isinstance(line, str))
     return storable(text).replace("\r\n", "\n")
 
 

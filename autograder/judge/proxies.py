@@ -76,17 +76,13 @@ class Proxy(_Remote):
             return self._contents() == other
         if not _is_proxy(other):
             return False
-        return bool(self._link.request("eq", self, other)) and not self._link.request(
-            "eq", self, "\0anything"
-        )
+        return bool(self._link.request("eq", self, other)) and not self._link.request("eq", self, "\0anything")
 
     def __contains__(self: Any, item: object) -> bool:
         if self._is_container:
             return item in self._contents()
         is_among = any(item == each for each in self)
-        return is_among and (
-            hasattr(type(self), "__next__") or bool(self._link.request("contains", self, item))
-        )
+        return is_among and (hasattr(type(self), "__next__") or bool(self._link.request("contains", self, item)))
 
     def _contents(self) -> Any:
         """Of a subclass of list, dict or set, which is compared and combined as its plain value."""
@@ -179,6 +175,11 @@ def _call(self: Proxy, /, *arguments: Any, **keywords: Any) -> Any:
     return self._link.request("call", self, *arguments, **keywords)
 
 
+def _leave(self: Proxy, *_: Any) -> None:
+    """Never true: a context manager must not swallow the test's own failed assertion."""
+    self._link.request("method", self, "__exit__", None, None, None)
+
+
 def _as_array(self: Proxy, dtype: Any = None, copy: Any = None) -> Any:
     array = self._link.request("array", self)
     if type(array) is not np.ndarray:
@@ -186,13 +187,8 @@ def _as_array(self: Proxy, dtype: Any = None, copy: Any = None) -> Any:
     return np.asarray(array, dtype)
 
 
-_METHODS: dict[str, Callable[..., Any]] = {
-    **{name: _forward(name) for name in (*UNARY_ABILITIES, "__getitem__", "__setitem__")},
-    "__call__": _call,
-    "__array__": _as_array,
-    # Never true: a context manager must not swallow the test's own failed assertion.
-    "__exit__": lambda self, *_: self._link.request("method", self, "__exit__", None, None, None) and None,
-}
+_METHODS = {name: _forward(name) for name in (*UNARY_ABILITIES, "__getitem__", "__setitem__")}
+_METHODS.update(__call__=_call, __array__=_as_array, __exit__=_leave)
 for _name in OPERATORS:
     setattr(Proxy, f"__{_name}__", _binary(f"__{_name}__"))
     setattr(Proxy, f"__r{_name}__", _reflected(f"__{_name}__"))

@@ -25,9 +25,7 @@ _QUIET_SECONDS = 1.5  # the pages are written again once marking pauses for this
 
 
 class MarkingServer(ThreadingHTTPServer):
-    def __init__(
-        self, folder: Path, port: int, say: Callable[[str], None], *, anonymous: bool = False
-    ) -> None:
+    def __init__(self, folder: Path, port: int, say: Callable[[str], None], *, anonymous: bool = False) -> None:
         with Gradebook(folder) as book:
             standings(book)  # a missing gradebook or a faulty deadline file is reported now, not in the page
         self.folder, self.anonymous, self._say = folder, anonymous, say
@@ -91,12 +89,8 @@ class _Handler(BaseHTTPRequestHandler):
         # A web page that points its own name at 127.0.0.1 still sends that name.
         is_local = self.headers.get("Host", "").rsplit(":", 1)[0] in ("127.0.0.1", "localhost")
         self._nonce = secrets.token_urlsafe(16)
-        if not is_local or not secrets.compare_digest(
-            token.encode(errors="replace"), self.server.token.encode()
-        ):
-            return self._reply(
-                HTTPStatus.FORBIDDEN, {"error": "open the address that `autograder mark` printed"}
-            )
+        if not is_local or not secrets.compare_digest(token.encode(errors="replace"), self.server.token.encode()):
+            return self._reply(HTTPStatus.FORBIDDEN, {"error": "open the address that `autograder mark` printed"})
         try:
             with Gradebook(self.server.folder) as book:
                 content = route(book, address.path, query)
@@ -110,9 +104,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _get(self, book: Gradebook, path: str, query: dict[str, str]) -> Any:
         if path == "/":
-            return render(
-                "mark.html", assignment=book.assignment(), nonce=self._nonce, anonymous=self.server.anonymous
-            )
+            return render("mark.html", assignment=book.assignment(), nonce=self._nonce, anonymous=self.server.anonymous)
         if path == "/api/question":
             return views.question_view(book, query.get("name", ""), anonymous="anonymous" in query)
         if path == "/api/answer":

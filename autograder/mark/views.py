@@ -11,9 +11,10 @@ from autograder.errors import InputError
 from autograder.gradebook.marks import check_mark
 from autograder.gradebook.standings import COMPLETED, standings
 from autograder.gradebook.store import Assignment, Entry, Gradebook
-from autograder.records import Mark, Question, Result
+from autograder.records import Mark, Question, Result, Work
 
 _MOST_CHARACTERS = 100_000
+_PASTED = re.compile(r"data:image/(?:png|jpeg);base64,[\w+/=]+")
 
 
 class _Entered(msgspec.Struct):
@@ -61,38 +62,34 @@ def answer_view(book: Gradebook, key: str, name: str) -> list[dict[str, str]]:
     if not entry.work:
         return []
     work, result = book.work(entry.work), book.full_result(entry.work, assignment.run) or Result()
-    shown = [at for at, cell in enumerate(work.cells) if cell.kind == "code"]
-    if assignment.manifest and not work.is_script:
-        place = next(each for each in assignment.manifest.questions if each.name == name)
-        shown = Outline(assignment.manifest, work.cells).answer_cells(place, work.cells)
-    blocks = []
-    for at in shown:
-        cell = work.cells[at]
-        blocks.append(("code" if cell.kind == "code" else "text", cell.source[:_MOST_CHARACTERS]))
-        blocks += [("image", url) for url in cell.images]
-        blocks += [
-            ("image", url) for url in re.findall(r"data:image/(?:png|jpeg);base64,[\w+/=]+", cell.source)
+    if not assignment.manifest or work.is_script:
+        blocks = [
+            block for at, cell in enumerate(work.cells) if cell.kind == "code" for block in _blocks(work, at, result)
         ]
-        for output in (each for each in result.outputs if each.cell == at + 1):
-            blocks.append(
-                ("image", f"data:image/png;base64,{output.data}")
-                if output.kind == "png"
-                else ("output", output.data)
-            )
-        blocks += [
-            ("output", f"{error.kind}: {error.message}") for error in result.errors if error.cell == at + 1
-        ]
-    if question.manual and not any(kind == "text" for kind, _ in blocks):
-        blocks.append(("notice", "No written answer was found at this place in the notebook."))
-    blocks += [
-        ("output", verdict.message)
-        for verdict in result.verdicts.get(question.test, [])
-        if not verdict.passed
-    ]
-    return [
-        {"kind": kind, "content": re.sub(r"(?<=base64,)[\w+/=]+", "…", text) if kind == "text" else text}
-        for kind, text in blocks
-    ]
+    else:
+        outline = Outline(assignment.manifest, work.cells)
+        span = outline.span(next(each for each in assignment.manifest.questions if each.name == name))
+        blocks = [block for at in span for block in _blocks(work, at, result, is_given=outline.is_given(at))]
+        if question.manual and all(map(outline.is_given, span)):
+            written = [at for at, cell in enumerate(work.cells) if cell.kind != "code" and not outline.is_given(at)]
+            elsewhere = " The student's text from elsewhere follows." if written else ""
+            blocks.append(("notice", f"No answer was found at this place in the notebook.{elsewhere}"))
+            blocks += [block for at in written for block in _blocks(work, at, result)]
+    blocks += [("output", verdict.message) for verdict in result.verdicts.get(question.test, []) if not verdict.passed]
+    return [{"kind": kind, "content": content} for kind, content in blocks]
+
+
+def _blocks(work: Work, at: int, result: Result, *, is_given: bool = False) -> list[tuple[str, str]]:
+    """Of a cell that is as the handout had it, only what it produced."""
+    cell, blocks = work.cells[at], []
+    if not is_given:
+        blocks.append(("code" if cell.kind == "code" else "text", _PASTED.sub("…", cell.source)[:_MOST_CHARACTERS]))
+        blocks += [("image", url) for url in (*cell.images, *_PASTED.findall(cell.source))]
+    for output in (each for each in result.outputs if each.cell == at + 1):
+        blocks.append(
+            ("image", f"data:image/png;base64,{output.data}") if output.kind == "png" else ("output", output.data)
+        )
+    return blocks + [("output", f"{error.kind}: {error.message}") for error in result.errors if error.cell == at + 1]
 
 
 def enter_mark(book: Gradebook, body: bytes) -> None:

@@ -74,9 +74,7 @@ def compile_master(master: Path, result: Path) -> None:
     try:
         assign.main(str(master), str(result), no_pdfs=True, no_run_tests=True)
     except Exception as error:  # Otter reports a faulty master with every kind of exception
-        raise InputError(
-            f"Otter cannot compile it: {' '.join(str(error).split()) or type(error).__name__}"
-        ) from None
+        raise InputError(f"Otter cannot compile it: {' '.join(str(error).split()) or type(error).__name__}") from None
 
 
 def stock_results(submission: Path, zip_path: Path, extra_files: list[str] | None = None) -> Any:
@@ -86,7 +84,4 @@ def stock_results(submission: Path, zip_path: Path, extra_files: list[str] | Non
 
 
 def stock_scores(submission: Path, zip_path: Path) -> dict[str, float]:
-    return {
-        name: round(float(test.score), 10)
-        for name, test in stock_results(submission, zip_path).results.items()
-    }
+    return {name: round(float(test.score), 10) for name, test in stock_results(submission, zip_path).results.items()}

@@ -48,9 +48,7 @@ def describe(test_file: Any) -> dict[str, Any]:
             "hidden": bool(case.hidden),
             "points": case.points,
             "name": str(
-                case.name
-                if isinstance(case.body, str)
-                else getattr(case.body.test_func, "__name__", case.name)
+                case.name if isinstance(case.body, str) else getattr(case.body.test_func, "__name__", case.name)
             ),
             "failure_message": str(case.failure_message or ""),
             "code": "" if case.hidden else doctest_source(case),

@@ -54,9 +54,6 @@ def page(row: Standing, work: Work, result: Result) -> bytes:
     with warnings.catch_warnings(action="ignore"):
         body, _ = _exporter().from_notebook_node(notebook)
     failed = [
-        (test, verdict.message)
-        for test, cases in result.verdicts.items()
-        for verdict in cases
-        if not verdict.passed
+        (test, verdict.message) for test, cases in result.verdicts.items() for verdict in cases if not verdict.passed
     ]
     return render("code.html", language="en", row=row, body=Markup(body), failed=failed)

@@ -39,20 +39,18 @@ def page(book: Gradebook, assignment: Assignment, row: Standing) -> bytes:
         row=row,
         problem=problem,
         lines=[_line(question, row, result, language) for question in assignment.questions],
-        troubles=_troubles(book.work(row.entry.work), result, language)
-        if result.errors or result.stops
-        else [],
+        troubles=_troubles(book.work(row.entry.work), result, language) if result.errors or result.stops else [],
     )
 
 
 def summary(assignment: Assignment, row: Standing) -> str:
     """The same in plain text, for Otter's --summaries."""
     lines = (
-        _line(question, row, row.entry.result or Result(), row.submission.language)
-        for question in assignment.questions
+        _line(question, row, row.entry.result or Result(), row.submission.language) for question in assignment.questions
     )
     return "".join(
-        f"{line.question.name}: {'-' if line.points is None else f'{line.points:g}'} / {line.question.points:g} {' '.join(line.remarks)}\n"
+        f"{line.question.name}: {'-' if line.points is None else f'{line.points:g}'} / {line.question.points:g} "
+        f"{' '.join(line.remarks)}\n"
         for line in lines
     )
 
@@ -63,16 +61,12 @@ def _line(question: Question, row: Standing, result: Result, language: str) -> _
     if mark and mark.points is not None and not question.manual:
         line.remarks.append(say("adjusted", language))
     elif not all(verdict.passed for verdict in verdicts):
-        line.remarks += [
-            stop_in_full(stop, language) + "." for stop in result.stops if stop.question == question.name
-        ]
+        line.remarks += [stop_in_full(stop, language) + "." for stop in result.stops if stop.question == question.name]
         hint = likely_mistake(question, verdicts, language)
         line.remarks.append(
             hint or say("passed", language, passed=sum(v.passed for v in verdicts), count=len(verdicts))
         )
-        failed = (
-            case.code for case, verdict in zip(question.cases, verdicts, strict=True) if not verdict.passed
-        )
+        failed = (case.code for case, verdict in zip(question.cases, verdicts, strict=True) if not verdict.passed)
         line.public_test = next(filter(None, failed), "").strip()
     return line
 

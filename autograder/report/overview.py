@@ -44,19 +44,15 @@ def class_warnings(table: Standings) -> list[str]:
     for name, count in missing.most_common(5):
         if 2 * count >= len(results):
             warnings.append(
-                f"`import {name}` fails in {count} of {counted(len(results), 'submission')}. If the course uses it, these "
-                "grades are too low: add it to the zip's requirements, or pass --python, and grade again."
+                f"`import {name}` fails in {count} of {counted(len(results), 'submission')}. "
+                "If the course uses it, these grades are too low: "
+                "add it to the zip's requirements, or pass --python, and grade again."
             )
     for question in table.assignment.questions if len(results) >= _SMALLEST_CLASS else ():
-        failures = [
-            sum(not r.verdicts[question.test][at].passed for r in results)
-            for at in range(len(question.cases))
-        ]
+        failures = [sum(not r.verdicts[question.test][at].passed for r in results) for at in range(len(question.cases))]
         zeros = sum(r.scores.get(question.name) == 0 for r in results)
         if question.points and zeros >= _NEARLY_EVERYONE * len(results):
-            warnings.append(
-                f"{question.name} scores 0 in {zeros} of {len(results)} submissions: check its tests."
-            )
+            warnings.append(f"{question.name} scores 0 in {zeros} of {len(results)} submissions: check its tests.")
         elif max(failures, default=0) >= 0.95 * len(results):
             case = question.cases[failures.index(max(failures))]
             warnings.append(

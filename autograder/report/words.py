@@ -68,9 +68,7 @@ _WORDS = {
 def say(key: str, language: str, **values: object) -> str:
     """In both languages, if the student's is not known."""
     french, english = (text.format(**values) for text in _WORDS[key])
-    return {"fr": french, "en": english}.get(
-        language, french if french == english else f"{french} / {english}"
-    )
+    return {"fr": french, "en": english}.get(language, french if french == english else f"{french} / {english}")
 
 
 def stop_in_full(stop: Stop, language: str) -> str:

@@ -46,15 +46,15 @@ class Stopped(Exception):
 
 
 class Attempt:
-    def __init__(
-        self, worker: Worker, limits: Limits, budget: Budget, *, per_statement: bool = False
-    ) -> None:
+    def __init__(self, worker: Worker, limits: Limits, budget: Budget, *, per_statement: bool = False) -> None:
         self._worker, self._limits, self._budget, self._per_statement = worker, limits, budget, per_statement
         self._resources = contextlib.ExitStack()
         self._poll = select.poll()
         self._inboxes: dict[socket.socket, bytearray] = {}
         self._outbox = bytearray()
-        self._student_pid = self._judge_pid = self._listener = None
+        self._student_pid: int | None = None
+        self._judge_pid: int | None = None
+        self._listener: int | None = None
         self._forked_at: Place | None = None
         self._has_sent_kill = False
         self.question: str | None = None  # whose time is running, if not a cell's
@@ -75,17 +75,13 @@ class Attempt:
         home = Path(tempfile.mkdtemp(dir=self._worker.scratch))
         self._resources.callback(remove_tree, home)
         write_tree(home / "work", files)
-        limits = replace(
-            self._limits, disk=self._limits.disk + sum(len(data) + 4096 for data in files.values())
-        )
-        self._progress = self._resources.enter_context(tempfile.TemporaryFile(dir=self._worker.scratch))
+        limits = replace(self._limits, disk=self._limits.disk + sum(len(data) + 4096 for data in files.values()))
+        self._progress = self._resources.enter_context(tempfile.TemporaryFile(dir=self._worker.scratch))  # noqa: SIM115
         self.student, theirs = self._pair()
         self._judge_end, student_end = self._pair()
         with theirs, student_end:
             given = (theirs.fileno(), student_end.fileno(), self._progress.fileno())
-            pid = self._worker.nursery.ask(
-                "student", given, home=str(home), memory=limits.memory, disk=limits.disk
-            )
+            pid = self._worker.nursery.ask("student", given, home=str(home), memory=limits.memory, disk=limits.disk)
         self._student_pid = pid
         self._await_confinement()
         self.watch = Watch(pid, str(home), limits, self._worker.inherited_memory)
@@ -103,9 +99,7 @@ class Attempt:
             self.judge, theirs = self._pair()
             with theirs, self._judge_end:
                 given = (theirs.fileno(), self._judge_end.fileno())
-                self._judge_pid = self._worker.examiner.ask(
-                    "judge", given, memory=self._limits.memory + 2**30
-                )
+                self._judge_pid = self._worker.examiner.ask("judge", given, memory=self._limits.memory + 2**30)
             self.watch.judge = self._judge_pid
             self._listen_to(self.judge)
         self.judge.sendall(json_frame(message))
@@ -125,9 +119,7 @@ class Attempt:
 
     def stopped(self, cause: Cause) -> Stopped:
         if self._forked_at and cause not in ("crash", "exit") and self.watch.background_is_to_blame(cause):
-            return Stopped(
-                cause, self._forked_at, in_background=self._forked_at != self.place() or bool(self.question)
-            )
+            return Stopped(cause, self._forked_at, in_background=self._forked_at != self.place() or bool(self.question))
         return Stopped(cause, self.place())
 
     def died(self) -> Stopped:
@@ -137,9 +129,7 @@ class Attempt:
         code = self._worker.nursery.ask("end", pid=pid)
         declared = self._read_progress()[3].rstrip(b"\0").decode(errors="replace")
         if code == -signal.SIGKILL and was_dead and self._listener is not None and not self._has_sent_kill:
-            raise GraderError(
-                "the submission's process was killed from outside; is the machine out of memory?"
-            )
+            raise GraderError("the submission's process was killed from outside; is the machine out of memory?")
         cause: Cause = "disk" if code == -signal.SIGXFSZ else "crash" if code < 0 else "exit"
         return Stopped(next((each for each in _DECLARED_CAUSES if each == declared), cause), self.place())
 
@@ -159,9 +149,7 @@ class Attempt:
         return dead
 
     def _read_progress(self) -> tuple[Any, ...]:
-        return PROGRESS.unpack(
-            os.pread(self._progress.fileno(), PROGRESS.size, 0).ljust(PROGRESS.size, b"\0")
-        )
+        return PROGRESS.unpack(os.pread(self._progress.fileno(), PROGRESS.size, 0).ljust(PROGRESS.size, b"\0"))
 
     def _await_confinement(self) -> None:
         # No student code has run yet, so this much can be trusted.
@@ -182,9 +170,7 @@ class Attempt:
         self._poll.register(connection, select.POLLIN)
 
     def _flush(self) -> None:
-        with contextlib.suppress(
-            OSError
-        ):  # a full pipe is tried again, and a dead reader is noticed elsewhere
+        with contextlib.suppress(OSError):  # a full pipe is tried again, and a dead reader is noticed elsewhere
             del self._outbox[: self.student.send(self._outbox, socket.MSG_DONTWAIT)]
         self._poll.modify(self.student, select.POLLIN | (select.POLLOUT if self._outbox else 0))
 

@@ -73,9 +73,7 @@ class _Post(distributed.WorkerPlugin):
         bundle = Bundle(self._data)
         environment = choose_environment(bundle, self._python, logging.getLogger("distributed.worker").info)
         own = score_versions(bundle, environment)
-        if other := [
-            f"{name} {own.get(name)}, not {v}" for name, v in self._versions.items() if own.get(name) != v
-        ]:
+        if other := [f"{name} {own.get(name)}, not {v}" for name, v in self._versions.items() if own.get(name) != v]:
             raise InputError(f"it has {listing(other)}")
         self.grader = self._open.enter_context(Grader(bundle, environment, self._modules))
         return self.grader.questions
@@ -127,9 +125,7 @@ class Cluster:
         except BaseException as error:
             self._open.close()
             if isinstance(error, ImportError):
-                raise InputError(
-                    f"the cluster lacks notebook-autograder ({error}): install it there"
-                ) from None
+                raise InputError(f"the cluster lacks notebook-autograder ({error}): install it there") from None
             raise
         return self
 
@@ -167,24 +163,18 @@ class Cluster:
             try:
                 reports = self._client.run(_status, self._post.name, on_error="ignore")
             except Exception as error:  # Dask has no one class for a lost scheduler
-                raise GraderError(
-                    f"the Dask scheduler was lost ({error}); run the command again to resume"
-                ) from None
+                raise GraderError(f"the Dask scheduler was lost ({error}); run the command again to resume") from None
             for address, (status, _) in reports.items():
                 if isinstance(status, str) and address not in self._refusals:
                     self._refusals[address] = status
                     self._say(f"The worker at {address} refuses to grade: {status}")
-            if ready := [
-                (status, threads) for status, threads in reports.values() if isinstance(status, list)
-            ]:
+            if ready := [(status, threads) for status, threads in reports.values() if isinstance(status, list)]:
                 self.questions = ready[0][0]
                 return sum(threads for _, threads in ready)
             if reports and reports.keys() <= self._refusals.keys():
                 raise InputError(f"every worker refuses to grade: {next(iter(self._refusals.values()))}")
             if time.monotonic() > deadline:
-                raise GraderError(
-                    "the cluster has no worker; start some, and run the command again to resume"
-                )
+                raise GraderError("the cluster has no worker; start some, and run the command again to resume")
             if not has_said:
                 self._say("Waiting for a worker to join the cluster.")
             has_said = True

@@ -51,14 +51,11 @@ def choose_environment(bundle: Bundle, python: str | None, say: Callable[[str], 
     needs = read_needs(bundle, environment.versions)
     unmet = needs.unmet(environment.versions)
     if python:
-        if missing := [
-            str(each) for each in unmet if canonicalize_name(each.name) not in environment.versions
-        ]:
+        if missing := [str(each) for each in unmet if canonicalize_name(each.name) not in environment.versions]:
             raise InputError(f"{python} lacks what the zip requires: {listing(missing, 20)}")
         if unmet or needs.conda_only:
-            say(
-                f"Taking {python} as it is, though the zip asks for {listing([*map(str, unmet), *needs.conda_only], 20)}."
-            )
+            asked = listing([*map(str, unmet), *needs.conda_only], 20)
+            say(f"Taking {python} as it is, though the zip asks for {asked}.")
     elif needs.conda_only:
         raise InputError(
             f"the zip requires conda packages that pip cannot be trusted to provide ({listing(needs.conda_only)}): "
@@ -69,10 +66,7 @@ def choose_environment(bundle: Bundle, python: str | None, say: Callable[[str], 
         reason = f"This Python does not meet {listing([str(each) for each in unmet])}."
         folder = _installed(environment, lines, reason, say, as_venv=True)
         environment = _inspect(str(folder / "bin" / "python"))
-    if (
-        environment.versions.get("otter-grader", "").startswith("7.")
-        and set(_RUNTIME) <= environment.versions.keys()
-    ):
+    if environment.versions.get("otter-grader", "").startswith("7.") and set(_RUNTIME) <= environment.versions.keys():
         return environment
     folder = _installed(
         environment, _runtime_requirements(), f"{environment.python} lacks Otter 7.", say, as_venv=False
@@ -114,14 +108,10 @@ def _versions(folders: list[str]) -> dict[str, str]:
     return {canonicalize_name(match[1]): match[2] for match in found if match}
 
 
-def _installed(
-    base: Environment, lines: list[str], reason: str, say: Callable[[str], None], *, as_venv: bool
-) -> Path:
+def _installed(base: Environment, lines: list[str], reason: str, say: Callable[[str], None], *, as_venv: bool) -> Path:
     from filelock import FileLock
 
-    folder = _cache() / _digest(
-        [base.versions["python"], os.path.realpath(base.python), sorted(lines), as_venv]
-    )
+    folder = _cache() / _digest([base.versions["python"], os.path.realpath(base.python), sorted(lines), as_venv])
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not (folder / "complete").exists():
@@ -146,9 +136,7 @@ def _uv(*arguments: str) -> None:
     )
     if run.returncode:
         cause = " ".join(re.sub(r"[×│╰├─▶]", " ", run.stderr).split())[:500]
-        raise InputError(
-            f"the zip's requirements cannot be installed ({cause}); correct them, or pass --python"
-        )
+        raise InputError(f"the zip's requirements cannot be installed ({cause}); correct them, or pass --python")
 
 
 def _digest(value: object) -> str:

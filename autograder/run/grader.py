@@ -66,9 +66,7 @@ class Grader:
 
     def require_out_of_reach(self, paths: Iterable[Path]) -> None:
         for path in paths if self._guards.landlock else ():
-            if root := next(
-                (r for r in self._workforce.students.readable if path.resolve().is_relative_to(r)), None
-            ):
+            if root := next((r for r in self._workforce.students.readable if path.resolve().is_relative_to(r)), None):
                 raise InputError(f"{path} is inside {root}, which submissions may read; move it elsewhere")
 
     def grade(self, work: Work, limits: Limits) -> Result:
@@ -140,9 +138,7 @@ class Grader:
         except (GraderError, Stopped) as error:
             raise InputError(f"cannot confine submissions: {error}. {WAYS_FORWARD}") from None
         if breaches:
-            raise InputError(
-                f"cannot confine submissions: a test process could {breaches[0]}. {WAYS_FORWARD}"
-            )
+            raise InputError(f"cannot confine submissions: a test process could {breaches[0]}. {WAYS_FORWARD}")
 
 
 def list_questions(bundle: Bundle, descriptions: dict[str, dict[str, object]]) -> list[Question]:

@@ -53,9 +53,7 @@ def make_plan(bundle: Bundle, work: Work) -> Plan:
 
 
 def _apply_outline(bundle: Bundle, outline: Outline, cells: list[dict[str, Any]]) -> None:
-    checked = {
-        name for cell in cells for name in (*cell["checks"], *source.checked_questions(cell["source"]))
-    }
+    checked = {name for cell in cells for name in (*cell["checks"], *source.checked_questions(cell["source"]))}
     for question in bundle.entries:
         if question.manual_points is not None:
             for at in outline.span(question):
@@ -63,9 +61,7 @@ def _apply_outline(bundle: Bundle, outline: Outline, cells: list[dict[str, Any]]
         if question.name in bundle.tests and question.name not in checked:
             end = outline.span(question).stop
             # An answer that was moved further down is tested at the end, as Otter would.
-            if end and (
-                not question.defines or any(source.binds(c["source"], question.defines) for c in cells[:end])
-            ):
+            if end and (not question.defines or any(source.binds(c["source"], question.defines) for c in cells[:end])):
                 cells[end - 1]["checks"].append(question.name)
 
 
@@ -96,9 +92,7 @@ def _bytecode(bundle: Bundle) -> dict[str, bytes]:
     for name, data in bundle.student_files.items():
         if name.endswith(".py"):
             with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-                header = (
-                    importlib.util.MAGIC_NUMBER + struct.pack("<I", 0b11) + importlib.util.source_hash(data)
-                )
+                header = importlib.util.MAGIC_NUMBER + struct.pack("<I", 0b11) + importlib.util.source_hash(data)
                 path = PurePosixPath(name)
                 cached = path.parent / "__pycache__" / f"{path.stem}.{sys.implementation.cache_tag}.pyc"
                 compiled[str(cached)] = header + marshal.dumps(compile(data, name, "exec", dont_inherit=True))

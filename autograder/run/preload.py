@@ -14,9 +14,7 @@ from autograder.records import Work
 SAMPLE_SIZE = 20
 _LIBRARIES = "numpy|pandas|scipy|sklearn|matplotlib|seaborn|statsmodels|sympy|networkx|PIL|ucimlrepo"
 _SAFE = re.compile(rf"(?:{_LIBRARIES})(?:\.[A-Za-z]\w*){{0,2}}|ipywidgets")
-_UNSAFE_PART = re.compile(
-    r"\.(?:experimental|tests?|conftest|setup|backends|f2py|distutils|sandbox|examples)\b"
-)
+_UNSAFE_PART = re.compile(r"\.(?:experimental|tests?|conftest|setup|backends|f2py|distutils|sandbox|examples)\b")
 
 
 def safe_modules(modules: set[str]) -> list[str]:
@@ -24,16 +22,12 @@ def safe_modules(modules: set[str]) -> list[str]:
 
 
 def test_modules(bundle: Bundle) -> set[str]:
-    return {
-        name for text in bundle.tests.values() for name in source.imported_modules(text.replace("\\n", "\n"))
-    }
+    return {name for text in bundle.tests.values() for name in source.imported_modules(text.replace("\\n", "\n"))}
 
 
 def judge_modules(bundle: Bundle) -> set[str]:
     return (
-        test_modules(bundle) | source.imported_modules("\n".join(bundle.manifest.imports))
-        if bundle.manifest
-        else set()
+        test_modules(bundle) | source.imported_modules("\n".join(bundle.manifest.imports)) if bundle.manifest else set()
     )
 
 
@@ -42,9 +36,7 @@ def choose(bundle: Bundle, sample: list[Work]) -> list[str]:
     uses = Counter(
         name
         for work in sample
-        for name in source.imported_modules(
-            "\n".join(cell.source for cell in work.cells if cell.kind == "code")
-        )
+        for name in source.imported_modules("\n".join(cell.source for cell in work.cells if cell.kind == "code"))
     )
     modules = {name for name, count in uses.items() if count * 5 >= len(sample)} | test_modules(bundle)
     modules.update(bundle.manifest.libraries if bundle.manifest else ())

@@ -92,8 +92,6 @@ def _parse(line: str) -> Requirement | None:
     try:
         requirement = Requirement(line)
     except InvalidRequirement:
-        raise InputError(
-            f"the zip's requirement {line!r} is not understood; correct it and build again"
-        ) from None
+        raise InputError(f"the zip's requirement {line!r} is not understood; correct it and build again") from None
     applies = requirement.marker is None or requirement.marker.evaluate()
     return requirement if applies and canonicalize_name(requirement.name) not in _OURS else None

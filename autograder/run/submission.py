@@ -28,9 +28,7 @@ Record = TypeVar("Record")
 
 
 class Grading:
-    def __init__(
-        self, worker: Worker, bundle: Bundle, questions: list[Question], limits: Limits, work: Work
-    ) -> None:
+    def __init__(self, worker: Worker, bundle: Bundle, questions: list[Question], limits: Limits, work: Work) -> None:
         self._worker, self._bundle, self._limits = worker, bundle, limits
         self._questions = {question.test: question for question in questions if question.test}
         self._plan = make_plan(bundle, work)
@@ -53,15 +51,14 @@ class Grading:
         self._run_to_the_end(self.budget, testing=True)
         result = Result(stops=list(dict.fromkeys(self._stops)), errors=self._errors, outputs=self._outputs)
         result.verdicts = {
-            test: [
-                self._verdicts[test].get(index, _lost("Not reached")) for index in range(len(question.cases))
-            ]
+            test: [self._verdicts[test].get(index, _lost("Not reached")) for index in range(len(question.cases))]
             for test, question in self._questions.items()
         }
         if self._errors_may_leak:
             # Students see these, so they come from a process that never met a test.
             result.errors = self._errors_without_tests() if untested_errors is None else untested_errors
-        texts = [each.message for group in (result.errors, *result.verdicts.values()) for each in group]
+        texts = [error.message for error in result.errors]
+        texts += [verdict.message for verdicts in result.verdicts.values() for verdict in verdicts]
         result.missing_modules = sorted(set(_MISSING_MODULE.findall(" ".join(texts))))[:20]
         if self._judge_met_pandas:
             self._worker.examiner.ask("import pandas")
@@ -71,9 +68,7 @@ class Grading:
 
     def _errors_without_tests(self) -> list[CellError]:
         last = max(error.cell for error in self._errors)
-        self._plan.settings["cells"] = [
-            cell for cell in self._plan.settings["cells"] if cell["number"] <= last
-        ]
+        self._plan.settings["cells"] = [cell for cell in self._plan.settings["cells"] if cell["number"] <= last]
         self._run_to_the_end(Budget(self._limits), testing=False)
         return self._errors
 
@@ -133,9 +128,7 @@ class Grading:
             attempt.tell_judge({"test": test, "cases": cases, "has_stalled": bool(self._stops)})
             attempt.tell_student({"do": "answer"})
         else:
-            attempt.tell_student(
-                {"do": "test", "test": test, "cases": cases, "source": self._bundle.tests[test]}
-            )
+            attempt.tell_student({"do": "test", "test": test, "cases": cases, "source": self._bundle.tests[test]})
         for index in cases:
             self._case = (test, check, index) if on_own_time else None
             message = attempt.receive(attempt.judge if question.sealed else attempt.student)
@@ -151,9 +144,7 @@ class Grading:
         if message.get("event") == "error":
             error = _checked(attempt, message, CellError)
             if len(self._errors) < _MOST_ERRORS and 0 < error.cell <= self._cell_count:
-                self._errors.append(
-                    CellError(error.cell, _line(error.line), error.kind[:100], error.message[:1000])
-                )
+                self._errors.append(CellError(error.cell, _line(error.line), error.kind[:100], error.message[:1000]))
                 self._errors_may_leak |= self._has_tested
         else:
             output = _checked(attempt, message, Output)

@@ -7,12 +7,11 @@ Every decision here rests on register values, which the caller cannot change onc
 import contextlib
 import ctypes
 import errno
-import fcntl
 import os
 import struct
 from dataclasses import dataclass
 
-from autograder.sandbox import syscalls
+from autograder.sandbox import libc, syscalls
 
 _RECEIVE, _SEND = 0xC0502100, 0xC0182101
 _REQUEST = struct.Struct("QIIiIQ6Q")
@@ -29,12 +28,12 @@ class Request:
 
 
 def receive(listener: int) -> Request | None:
-    buffer = bytearray(_REQUEST.size)
+    buffer = ctypes.create_string_buffer(_REQUEST.size)
     try:
-        fcntl.ioctl(listener, _RECEIVE, buffer)
+        libc.call("ioctl", listener, _RECEIVE, buffer)
     except (FileNotFoundError, InterruptedError):  # the caller died first
         return None
-    request_id, _, _, call, _, _, *arguments = _REQUEST.unpack(buffer)
+    request_id, _, _, call, _, _, *arguments = _REQUEST.unpack(buffer.raw)
     signal = arguments[2 if call == syscalls.number("tgkill") else 1]
     is_fork = call in map(syscalls.number, syscalls.FORKS)
     return Request(request_id, is_fork, ctypes.c_int(arguments[0]).value, ctypes.c_int(signal).value)
@@ -55,4 +54,4 @@ def answer(listener: int, request: Request, *, allow: bool) -> None:
     refusal = -errno.ESRCH if gone else -errno.EPERM
     response = _RESPONSE.pack(request.id, 0, 0 if allow else refusal, _CONTINUE if allow else 0)
     with contextlib.suppress(FileNotFoundError):
-        fcntl.ioctl(listener, _SEND, bytearray(response))
+        libc.call("ioctl", listener, _SEND, response)

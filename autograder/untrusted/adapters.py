@@ -77,9 +77,7 @@ def _ignored_in_own_folder(function: Callable[..., None]) -> Callable[..., None]
 
     @functools.wraps(function)
     def call(path: Any, *arguments: Any, **keywords: Any) -> None:
-        if isinstance(path, int) or os.path.realpath(os.fsdecode(path)).startswith(
-            os.environ["TMPDIR"] + "/"
-        ):
+        if isinstance(path, int) or os.path.realpath(os.fsdecode(path)).startswith(os.environ["TMPDIR"] + "/"):
             os.stat(path)
         else:
             function(path, *arguments, **keywords)
@@ -127,7 +125,7 @@ def _serve_shipped_datasets(descriptions: list[str]) -> None:
         query = dict(urllib.parse.parse_qsl(urllib.parse.urlsplit(url).query))
         for path in descriptions:
             with open(path, encoding="utf-8") as file:
-                found = {"additional_info": None, "intro_paper": None, **json.load(file)}
+                found: dict[str, Any] = {"additional_info": None, "intro_paper": None, **json.load(file)}
             named = "name" in query and fold(query["name"]) in fold(found["name"])
             if named or query.get("id") == str(found["uci_id"]):
                 found["data_url"] = os.path.join(os.path.dirname(path), found["data_url"])
@@ -135,7 +133,5 @@ def _serve_shipped_datasets(descriptions: list[str]) -> None:
         raise urllib.error.URLError("there is no network during grading")
 
     fetch = vars(sys.modules["ucimlrepo.fetch"])
-    fetch["urllib"] = SimpleNamespace(
-        request=SimpleNamespace(urlopen=urlopen), parse=urllib.parse, error=urllib.error
-    )
+    fetch["urllib"] = SimpleNamespace(request=SimpleNamespace(urlopen=urlopen), parse=urllib.parse, error=urllib.error)
     fetch["ssl"] = SimpleNamespace(create_default_context=lambda **_: None)

@@ -73,9 +73,7 @@ class Answerer:
             self._answer(*request)
         sys.stdout, self._serving = original, False
 
-    def _answer(
-        self, operation: str, arguments: tuple[Any, ...], keywords: dict[str, Any], context: Any
-    ) -> None:
+    def _answer(self, operation: str, arguments: tuple[Any, ...], keywords: dict[str, Any], context: Any) -> None:
         given = [*arguments, *keywords.values()]
         before = {place: self._snapshot(value) for place, value in enumerate(given) if _is_mutable(value)}
         states, numpy_errors = context
@@ -93,9 +91,7 @@ class Answerer:
         warned = [(_lineage(each.category), str(each.message)) for each in caught[:_MOST_WARNINGS]]
         same_as = next((place for place in before if given[place] is value), -1)
         try:
-            changes = [
-                (place, given[place]) for place in before if self._snapshot(given[place]) != before[place]
-            ]
+            changes = [(place, given[place]) for place in before if self._snapshot(given[place]) != before[place]]
             reply = self._codec.dumps((outcome, value, same_as, changes, self._sink.take(), warned))
         except Exception as error:
             reply = self._codec.dumps(("raise", _describe_error(error), -1, [], "", []))
@@ -150,9 +146,7 @@ def _is_mutable(value: Any) -> bool:
 
 
 def _abilities(kind: type) -> tuple[str, ...]:
-    members = {
-        name: vars(base)[name] for base in reversed(kind.__mro__) for name in vars(base).keys() & ABILITIES
-    }
+    members = {name: vars(base)[name] for base in reversed(kind.__mro__) for name in vars(base).keys() & ABILITIES}
     return tuple(sorted(name for name, member in members.items() if member is not None))
 
 
@@ -178,7 +172,7 @@ def _contents(container: Any) -> Any:
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{f.__name__: f for f in (getattr, setattr, repr, str, dir, format, isinstance, issubclass)},  # type: ignore[attr-defined]
+    **{f.__name__: f for f in (getattr, setattr, repr, str, dir, format, isinstance, issubclass)},
     "call": operator.call,
     "method": lambda target, name, *arguments: getattr(type(target), name)(target, *arguments),
     "operator": lambda name, left, right: getattr(operator, name)(left, right),

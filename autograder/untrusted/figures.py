@@ -30,7 +30,5 @@ def stock_figures(plt: Any) -> None:
 
 def _is_in_inches(size: Any) -> bool:
     return (
-        type(size) in (tuple, list)
-        and len(size) == 2
-        and all(type(side) in (int, float) and side > 0 for side in size)
+        type(size) in (tuple, list) and len(size) == 2 and all(type(side) in (int, float) and side > 0 for side in size)
     )

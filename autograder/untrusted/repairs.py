@@ -17,9 +17,7 @@ _originals: dict[str, Any] = {}
 
 
 def remember_builtins() -> None:
-    _originals.update(
-        {name: value for name, value in _BUILTINS.items() if callable(value) and name[0] != "_"}
-    )
+    _originals.update({name: value for name, value in _BUILTINS.items() if callable(value) and name[0] != "_"})
 
 
 def restore_broken_builtins() -> None:

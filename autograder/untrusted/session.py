@@ -111,9 +111,7 @@ class Session:
         if isinstance(error, MemoryError):
             self._stop("memory")
         started, self._started = self._started, time.monotonic()
-        if self._started - started > _SECONDS_TO_FILL_DISK and disk.folder_exceeds(
-            self._home, self._plan["disk"]
-        ):
+        if self._started - started > _SECONDS_TO_FILL_DISK and disk.folder_exceeds(self._home, self._plan["disk"]):
             self._stop("disk")
 
     def _stop(self, cause: str) -> NoReturn:
@@ -145,11 +143,7 @@ class Session:
     @property
     def _may_speak(self) -> bool:
         """Only the notebook's own thread talks to the supervisor, and not from inside a test."""
-        return (
-            not self._testing
-            and os.getpid() == self._pid
-            and threading.current_thread() is threading.main_thread()
-        )
+        return not self._testing and os.getpid() == self._pid and threading.current_thread() is threading.main_thread()
 
     def _show(self, kind: str, data: str) -> None:
         if not self._may_speak:
@@ -157,9 +151,7 @@ class Session:
         most = _KEPT_CHARACTERS if kind == "text" else _MOST_IMAGE_CHARACTERS
         for each_kind, each in (("text", self._sink.take()), (kind, data[:most])):
             if each:
-                send_json(
-                    self._control, {"event": "output", "cell": self._cell, "kind": each_kind, "data": each}
-                )
+                send_json(self._control, {"event": "output", "cell": self._cell, "kind": each_kind, "data": each})
 
     def _check(self, name: str, namespace: dict[str, Any] | None) -> None:
         if self._may_speak:
@@ -189,8 +181,6 @@ class Session:
             if test_file is not None:
                 source = testfiles.doctest_source(test_file.test_cases[index])
                 verdict = testfiles.run_case(test_file, index, repairs.without_shadows(namespace, source))
-            out_of_memory = not verdict["passed"] and re.search(
-                r"^\s*\S*MemoryError\b", verdict["message"], re.M
-            )
+            out_of_memory = not verdict["passed"] and re.search(r"^\s*\S*MemoryError\b", verdict["message"], re.M)
             self.settle(MemoryError() if out_of_memory else None)
             send_json(self._control, {"event": "verdict", **verdict})

@@ -132,9 +132,7 @@ class NotebookShell(InteractiveShell):
 
     def transform_cell(self, raw_cell: str) -> str:
         """IPython tokenises each cell in Python, which plain code can do without."""
-        if _NEEDS_IPYTHON.search(raw_cell) or (
-            "\n" not in raw_cell.strip() and not raw_cell.startswith("grader.")
-        ):
+        if _NEEDS_IPYTHON.search(raw_cell) or ("\n" not in raw_cell.strip() and not raw_cell.startswith("grader.")):
             return super().transform_cell(raw_cell)
         return raw_cell + "\n"
 

@@ -69,11 +69,7 @@ class Codec:
             _require(size <= MOST_TREE_BYTES and len(data) <= MOST_BYTES)
             body = memoryview(data)[HEADER.size :]
             tree = json.loads(str(body[:size], "utf-8", "surrogatepass"))
-            return (
-                tree
-                if type(tree) in _DECODED_SCALARS
-                else _Decoder(self._resolve, body[size:]).decode(tree, 0)
-            )
+            return tree if type(tree) in _DECODED_SCALARS else _Decoder(self._resolve, body[size:]).decode(tree, 0)
         except Exception as error:
             raise WireError(f"not a valid value ({type(error).__name__})") from None
 
@@ -203,9 +199,7 @@ class _Decoder:
         dtype, cells = _dtype(name), 1
         for size in shape:  # an empty array could otherwise be 10**18 rows long
             _require(type(size) is int and size >= 0 and (cells := cells * (size or 1)) <= MOST_BYTES)
-        _require(
-            order in ("C", "F") and type(writeable) is bool and dtype.hasobject == (type(objects) is list)
-        )
+        _require(order in ("C", "F") and type(writeable) is bool and dtype.hasobject == (type(objects) is list))
         if dtype.hasobject:
             flat = np.fromiter(objects, dtype, len(objects))
         else:

@@ -15,9 +15,7 @@ def speed(folder: Path, count: int | None) -> None:
     count = count or 200
     works = {
         "Lab": lambda here: classes.course_class(here, classes.LAB, count),
-        "Lab, with row-by-row loops": lambda here: classes.course_class(
-            here, classes.LAB, count, with_loops=True
-        ),
+        "Lab, with row-by-row loops": lambda here: classes.course_class(here, classes.LAB, count, with_loops=True),
         "Doctests and pandas": lambda here: classes.pandas_class(here, count),
         "Workshop": lambda here: classes.course_class(here, classes.WORKSHOP, count),
     }

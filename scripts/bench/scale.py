@@ -40,11 +40,7 @@ def commands(folder: Path, count: int | None) -> None:
     ]
     (folder / "large" / "student0000").mkdir(parents=True)
     nbformat.write(large, folder / "large" / "student0000" / "large.ipynb")
-    print(
-        "| Class | grade | Memory | Rerun | export | mark: list | mark: answer | mark: save |\n"
-        + "|---" * 8
-        + "|"
-    )
+    print("| Class | grade | Memory | Rerun | export | mark: list | mark: answer | mark: save |\n" + "|---" * 8 + "|")
     for size in (1, 200, len(notebooks)):
         for notebook in notebooks[:size]:
             shutil.copytree(
@@ -83,23 +79,17 @@ def soak(folder: Path, count: int | None) -> None:
             watch_memory=True,
         )
         quarter = len(run.memory) // 4
-        medians = [
-            statistics.median(run.memory[at * quarter : (at + 1) * quarter]) / 2**20 for at in range(4)
-        ]
-        stopped = sum(
-            row["grading_status"] not in ("Completed", "--") for row in contenders.our_rows(out).values()
-        )
+        medians = [statistics.median(run.memory[at * quarter : (at + 1) * quarter]) / 2**20 for at in range(4)]
+        stopped = sum(row["grading_status"] not in ("Completed", "--") for row in contenders.our_rows(out).values())
         print(
-            f"-j {jobs}: {run.seconds:.0f} s, {stopped} rows met a limit, median MB by quarter: {[round(m) for m in medians]}",
+            f"-j {jobs}: {run.seconds:.0f} s, {stopped} rows met a limit, MB by quarter: {[round(m) for m in medians]}",
             flush=True,
         )
         tables.append((out / "final_grades.csv").read_text().splitlines())
     left = [p.pid for p in psutil.process_iter(["cwd"]) if (p.info["cwd"] or "").startswith(str(scratch))]
     differing = [pair for pair in zip(*tables, strict=True) if pair[0] != pair[1]]
     if differing or left or any(scratch.iterdir()):
-        raise SystemExit(
-            f"differing rows: {differing}; processes left: {left}; files left: {os.listdir(scratch)}"
-        )
+        raise SystemExit(f"differing rows: {differing}; processes left: {left}; files left: {os.listdir(scratch)}")
     print("Identical tables; no process or file left behind.")
 
 
@@ -119,7 +109,7 @@ def _each_command(zip_path: Path, path: Path) -> str:
 
 
 def _marking(out: Path) -> list[float]:
-    times = []
+    times: list[float] = []
 
     def ask(path: str, body: object = None) -> bytes:
         address = f"http://127.0.0.1:{server.server_port}/api/{path}"
@@ -146,8 +136,5 @@ def _slowest_check(folder: Path) -> float:
 
     notebook = classes.executed(folder / "built/autograder/logistic_lab.ipynb", folder / "built/student/fr")
     stamps = [cell.metadata.execution for cell in notebook.cells if cell.source.startswith("grader.check")]
-    spans = (
-        map(datetime.fromisoformat, (each["iopub.execute_input"], each["shell.execute_reply"]))
-        for each in stamps
-    )
+    spans = (map(datetime.fromisoformat, (each["iopub.execute_input"], each["shell.execute_reply"])) for each in stamps)
     return max((end - start).total_seconds() for start, end in spans)

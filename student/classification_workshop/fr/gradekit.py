@@ -92,9 +92,7 @@ class Answer:
             raise self._mistake(_show(expected), hint)
 
     def _mistake(self, expected: Hint | str, hint: Hint) -> Mistake:
-        return Mistake(
-            self._env, hint, (_CALLED, self._label()), (_EXPECTED, expected), (_GOT, _show(self.value))
-        )
+        return Mistake(self._env, hint, (_CALLED, self._label()), (_EXPECTED, expected), (_GOT, _show(self.value)))
 
 
 def close(got: Any, expected: Any, tolerance: float = 1e-6) -> bool:
@@ -170,9 +168,7 @@ def answered(*answers: Any) -> bool:
 
 
 def _is_stub(function: Any) -> bool:
-    return inspect.isfunction(function) and all(
-        step.opname in _DO_NOTHING for step in dis.get_instructions(function)
-    )
+    return inspect.isfunction(function) and all(step.opname in _DO_NOTHING for step in dis.get_instructions(function))
 
 
 def _references(names: tuple[str, ...]) -> Namespace:

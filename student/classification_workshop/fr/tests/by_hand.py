@@ -19,7 +19,7 @@ def test_fit_each_example(env):
     import hints
     from gradekit import call
     answer = call(env, 'fit_each', np.array([[0.0, 4.0], [4.0, 0.0], [-4.0, -4.0]]), np.eye(3, dtype=int))
-    answer.require(isinstance(answer.value, (list, tuple)) and all((hasattr(model, 'coef_') for model in answer.value)), '[â€¦]', hints.MODEL_KIND)
+    answer.require(isinstance(answer.value, (list, tuple)) and all((hasattr(model, 'coef_') for model in answer.value)), '[…]', hints.MODEL_KIND)
     answer.require(len({tuple(np.ravel(model.coef_)) for model in answer.value}) == 3, '3', hints.ONE_EACH)
 
 @test_case(points=None, hidden=False)

@@ -18,7 +18,7 @@ def test_maps_example(env):
         classifier.coef_ = np.zeros((1, 64))
         classifier.coef_[0, 1] = -digit
     maps, limit = call(env, 'weight_maps', model).parts('maps', 'limit')
-    maps.require(maps.numbers().shape == (10, 8, 8), '10 Ã— 8 Ã— 8', hints.MAPS)
+    maps.require(maps.numbers().shape == (10, 8, 8), '10 × 8 × 8', hints.MAPS)
     maps.part(maps.numbers()[9, :2, :2], '[9, :2, :2]').expect([[0, -9], [0, 0]], hints.MAPS, {hints.TRANSPOSED: [[0, 0], [-9, 0]]})
     limit.expect(9, hints.LIMIT)
     variable(env, 'parameters_per_classifier').numbers()
