@@ -19,14 +19,14 @@ from support import table
 WRONG = "def triple(x): return 0"
 MOODLE = {
     "Ada Exemple_4711_assignsubmission_file/hw.ipynb": {},
-    "Zoé Roy_4712_assignsubmission_file/hw.ipynb": {"triple": WRONG},
+    "Zoé DArc_4712_assignsubmission_file/hw.ipynb": {"triple": WRONG},
     "Équipe A_52_assignsubmission_file/hw.ipynb": {},
     "Someone Else_4799_assignsubmission_file/hw.ipynb": {},
     "Vide Nul_4713_assignsubmission_file/hw.ipynb": None,
 }
 WORKSHEET = """Identifiant,"Nom complet",Groupe,Note,"Note maximale","Dernière modification (travail remis)","Feedback par commentaires"
 Participant4711,"Ada Exemple",,,"20,00","lundi 5 octobre 2026, 23:59","Déjà là"
-Participant4712,"Zoé Roy",,,"20,00","mercredi 7 octobre 2026, 00:30",
+Participant4712,"Zoé D'Arc",,,"20,00","mercredi 7 octobre 2026, 00:30",
 Participant4713,"Vide Nul",,"3,00","20,00",-,
 Participant52,"Pas Membre",,"9,50","20,00",-,
 Participant60,"Membre Un","Équipe A",,"20,00",-,

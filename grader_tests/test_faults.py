@@ -138,3 +138,9 @@ for style in ("default", "ggplot"):
 """
     with Grader(Bundle.open(small.zip), current_environment(), ["matplotlib.pyplot"]) as grader:
         assert grader.grade(small.work(middle=middle), LIMITS).errors == []
+
+
+def test_far_more_jobs_than_cores_cause_no_time_out(small, graders):
+    works = ((number, small.work(middle="sum(range(10**6))")) for number in range(48))
+    results = [result for _, result in graders["sealed"].grade_all(works, Limits(cell_seconds=0.4), 48)]
+    assert [(result.scores, result.stops) for result in results] == [(FULL, [])] * 48

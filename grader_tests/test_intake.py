@@ -227,6 +227,8 @@ def test_flat_files_of_one_student_go_together(small, take_in):
 
 def test_ordinary_names_are_not_taken_for_canvas(small, take_in):
     assert len(take_in({f"lab_2026_1005_{name}.ipynb": small.notebook() for name in ("ada", "bob")})) == 2
+    found = take_in({f"{name}/tp_1_101_final.ipynb": small.notebook() for name in ("cy", "di")})
+    assert len({submission.id for submission, _ in found}) == 4
 
 
 def test_latest_attempt_counts(small, take_in):

@@ -46,13 +46,13 @@ class Proof:
         }
         self._current: tuple[set[str], list[str]] = (set(), [])
         self.blank_scores: dict[str, float] = {}
-        self.longest_step = 0.0
+        self.longest_step = self._longest_run = self._peak_memory = 0.0
 
     def finished_bundle(self) -> Bundle:
         tested = {question.test for question in self._grader.questions if question.test}
         if not sum(question.points for question in self._grader.questions):
             raise InputError("its maximum is 0 points: give its questions tests and points")
-        limits = self._prove_as_otter_would()
+        self._require_full_marks(self._run(self._solutions[0], set(), []), 0)
         self.blank_scores = self._run(self._blank, set(), []).scores
         if self._secrets:
             self._prove_public_tests()
@@ -68,17 +68,11 @@ class Proof:
         self._use(sealed, hidden)
         for edition in range(1, len(self._solutions)):
             self._require_full_marks(self._run(self._solutions[edition], sealed, hidden), edition)
-        return self._bundle(sealed, hidden, limits)
-
-    def _prove_as_otter_would(self) -> Limits:
-        result, run = self._grader.measure(self._solutions[0], self._limits)
-        if run is None:
-            raise GraderError(result.failure)
-        self._require_full_marks(result, 0)
-        self.longest_step = run.budget.longest_step
         cell = _rung(30, 15 * self.longest_step)
-        memory = _rung(2048, 3 * run.peak_memory / MEGABYTE) * MEGABYTE
-        return Limits(cell, max(_rung(600, 15 * run.budget.total), 5 * cell), memory)
+        total = max(_rung(600, 15 * self._longest_run), 5 * cell)
+        return self._bundle(
+            sealed, hidden, Limits(cell, total, _rung(2048, 3 * self._peak_memory / MEGABYTE) * MEGABYTE)
+        )
 
     def _prove_public_tests(self) -> None:
         result = self._run(self._solutions[0], set(), self._secrets)
@@ -165,9 +159,13 @@ class Proof:
 
     def _run(self, work: Work, sealed: set[str], hidden: list[str]) -> Result:
         self._use(sealed, hidden)
-        result = self._grader.grade(work, self._limits)
-        if result.failure:
+        result, run = self._grader.measure(work, self._limits)
+        if run is None:
             raise GraderError(result.failure)
+        if not result.stops:  # sealed runs count too, since crossing to the judge takes time
+            self.longest_step = max(self.longest_step, run.budget.longest_step)
+            self._longest_run = max(self._longest_run, run.budget.total)
+            self._peak_memory = max(self._peak_memory, run.peak_memory)
         return result
 
     def _use(self, sealed: set[str], hidden: list[str]) -> None:

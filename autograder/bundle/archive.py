@@ -44,6 +44,7 @@ class Bundle:
         _refuse_unsupported(self.config, members)
         self.manifest = manifest.parse(members[manifest.FILE_NAME]) if manifest.FILE_NAME in members else None
         self.files = {name.removeprefix("files/"): data for name, data in members.items() if name.startswith("files/")}
+        self.files |= {name: data for name, data in members.items() if re.fullmatch(r"tests/(?![^/]*\.py$).*", name)}
         self.environment = {
             name: unicode_text(members[name]) for name in ("environment.yml", "requirements.txt") if name in members
         }

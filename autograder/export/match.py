@@ -46,9 +46,13 @@ class Roster:
         if submission.lms == self._file.lms == "canvas":
             return self._by_lms_id.get(student.lms_id, [])
         if submission.lms == self._file.lms == "moodle":
-            # The numbers are given anew for each assignment, so the name has to agree.
-            rows = self._by_lms_id.get(student.lms_id, [])
-            return [row for row in rows if fold(student.name) == "participant" or _is_within(row.name, student.name)]
+            # A team's number may be some participant's too, so the name has to agree where there is one.
+            rows, is_anonymous = self._by_lms_id.get(student.lms_id, []), fold(student.name) == "participant"
+            return [
+                row
+                for row in rows
+                if is_anonymous or (_agree(row.name, student.name) if row.name else not self._by_group)
+            ]
         if submission.lms == "brightspace":
             username, _, name = student.name.partition(" ")
             rows = [
@@ -56,7 +60,7 @@ class Roster:
                 for row in self._by_identifier.get(username.casefold(), [])
                 if row.username.casefold() == username.casefold()
             ]
-            if certain := [r for r in rows if (_is_within(r.name, name) if r.name else not username.istitle())]:
+            if certain := [r for r in rows if (_agree(r.name, name) if r.name else not username.istitle())]:
                 return certain
             has_usernames = any(row.username for row in self._file.people[:1])
             if not has_usernames and any(map(str.isdigit, username)):
@@ -77,9 +81,10 @@ class Roster:
         return dict(index)
 
 
-def _is_within(name: str, longer: str) -> bool:
-    words = set(fold(name).split())
-    return bool(words) and words <= set(fold(longer).split())
+def _agree(one: str, other: str) -> bool:
+    """Whether one name is within the other. File names lose apostrophes, so spaces do not count."""
+    pairs = ((fold(one), fold(other)), (fold(other), fold(one)))
+    return any(short and all(word in long.replace(" ", "") for word in short.split()) for short, long in pairs)
 
 
 def _contradicts(row: Person, student: Student) -> bool:

@@ -51,6 +51,8 @@ class Intake:
             yield from self._class(inside, "")
         else:
             claim = lms.claims({item.name: [item]}).get(item.name)
+            # One name alone is thin evidence of Canvas, and two students taken for one would lose a row.
+            claim = None if claim and claim.lms == "canvas" and len(claim.attachment) < 5 else claim
             yield self._claimed([(claim, [item])], "") if claim else self._plain([item], "")
 
     def _class(self, items: list[Item], prefix: str) -> Iterator[Found]:
@@ -65,7 +67,7 @@ class Intake:
             if name in claims or (claims and name in ("index.html", lms.GRADESCOPE_METADATA)):
                 continue
             is_file = len(entry[0].parts) == 1
-            if inside := self._download_in(entry):
+            if (inside := self._download_in(entry)) and not _may_be_one_student(name, inside):
                 yield from self._class(inside, f"{prefix}{name}/")
             elif name in self._provided:
                 self.passed_over.append((prefix + name, "part of the assignment"))
@@ -147,6 +149,13 @@ def _by_top_name(items: list[Item]) -> dict[str, list[Item]]:
         if not is_junk_name(item.parts[0]) and not (item.is_junk and len(item.parts) == 1):
             entries[item.parts[0]].append(item)
     return entries
+
+
+def _may_be_one_student(name: str, items: list[Item]) -> bool:
+    """A student's own folder can hold a file named like tp_1_101_final.ipynb."""
+    found = lms.claims(_by_top_name(items)).values()
+    is_thin = {claim.lms for claim in found} == {"canvas"} and len({claim.id for claim in found}) == 1
+    return is_thin and not name.lower().startswith("submissions")
 
 
 def _is_download(items: list[Item]) -> bool:

@@ -16,6 +16,7 @@ _MOODLE = re.compile(r"(?P<prefix>(?P<name>.*?)_(?:(?P<id>\d+)?_)?assignsubmissi
 _BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ ?- (?P<rest>.+)", re.S)
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<attachment>\d+)_(?P<rest>.+)", re.S)
 _CANVAS = re.compile(r"(?P<name>[^\sA-Z]+?)_(?P<late>LATE_)?(?P<numbers>(?:\d+_)+)(?P<rest>.+)", re.S)
+_ATTACHMENT = re.compile(r"(?!20[1-4]\d([01]\d[0-3]\d)?$)[1-9]\d{2,}")  # not a year or a date
 
 
 @dataclass
@@ -99,7 +100,7 @@ def _canvas(name: str) -> Claim | None:
         return late
     if rest in ("text.html", "link.html") and len(numbers) == 1:
         return Claim("canvas", numbers[0], [Student(found["name"], numbers[0])], rest, None, bool(found["late"]))
-    plausible = [at for at in range(1, len(numbers)) if len(numbers[at]) >= 3 and numbers[at][0] != "0"]
+    plausible = [at for at in range(1, len(numbers)) if _ATTACHMENT.fullmatch(numbers[at])]
     if not plausible:
         return None
     at = plausible[0] if found["late"] else max(plausible, key=lambda at: len(numbers[at]))

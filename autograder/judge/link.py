@@ -30,13 +30,16 @@ class Link:
         self._reseeded = False
         # Sticky, because a test may swallow the exception that reports it.
         self.broken = False
+        self.turn = 0  # moves on whenever student code may have run, and so changed a variable
         for module in (numpy.random, random):
             vars(module)["seed"] = self._noting_reseed(module.seed)
 
     def request(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any:
         self._send((operation, arguments, keywords, self._context()))
         while True:
-            match self._receive():
+            message = self._receive()
+            self.turn += operation != "get"
+            match message:
                 case ("call", int(number), tuple(lent_arguments), dict(lent_keywords)):
                     self._answer_call(number, lent_arguments, lent_keywords)
                 case (

@@ -2,10 +2,16 @@
 
 import builtins
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.judge.link import Link
 from autograder.judge.proxies import handle_of
+
+
+class _Seen(NamedTuple):
+    turn: int
+    fingerprint: object
+    value: Any
 
 
 class StandIn(dict[str, Any]):
@@ -18,7 +24,7 @@ class StandIn(dict[str, Any]):
     def __init__(self, link: Link, own: dict[str, Any], answers: frozenset[str], has_stalled: bool) -> None:
         super().__init__()
         self._link, self._own, self._answers = link, own, answers
-        self._seen: dict[str, tuple[bytes, Any]] = {}
+        self._seen: dict[str, _Seen] = {}
         self._is_copy = False
         # For `gradekit`: some of this submission's code has already had to be stopped.
         self.has_stalled = has_stalled
@@ -34,16 +40,16 @@ class StandIn(dict[str, Any]):
             return self._own[name]
         if name in vars(builtins) and name not in self._answers:
             raise KeyError(name)
-        found, value = self._link.request("get", name)
-        if not found:
-            raise KeyError(name)
-        if handle_of(value) is not None:
-            return value
-        # While a variable is unchanged it stays the same object, as it would in one process.
-        fingerprint = self._link.fingerprint(value)
-        if name not in self._seen or self._seen[name][0] != fingerprint:
-            self._seen[name] = fingerprint, value
-        return self._seen[name][1]
+        seen = self._seen.get(name)
+        if seen is None or seen.turn != self._link.turn:
+            found, value = self._link.request("get", name)
+            if not found:
+                raise KeyError(name)
+            # While a variable is unchanged it stays the same object, as it would in one process.
+            fingerprint = handle_of(value) or self._link.fingerprint(value)
+            value = seen.value if seen and seen.fingerprint == fingerprint else value
+            seen = self._seen[name] = _Seen(self._link.turn, fingerprint, value)
+        return seen.value
 
     def get(self, name: str, default: Any = None) -> Any:
         try:

@@ -136,6 +136,13 @@ class Attempt:
     def place(self) -> Place:
         return Place(*self._read_progress()[:3])
 
+    def require_silence(self) -> None:
+        """While it answers the judge, a student's process has nothing to tell us."""
+        with contextlib.suppress(OSError):
+            self._inboxes[self.student] += self.student.recv(1, socket.MSG_DONTWAIT)
+        if self._inboxes[self.student]:
+            raise self.stopped("crash")
+
     def require_free_disk(self) -> None:
         """An error that came from our own full disk must not cost the student."""
         if shutil.disk_usage(self._worker.scratch).free < 2**20:
@@ -207,10 +214,13 @@ class Attempt:
         self._has_sent_kill |= allow and not request.is_fork and request.signal == signal.SIGKILL
         broker.answer(listener, request, allow=allow)
 
+    def _has_unread_message(self) -> bool:
+        return any(self._inboxes.values()) or bool(self._poll.poll(0))
+
     def _tick(self) -> None:
         if self._worker.cancelled.is_set():
             raise GraderError("grading was interrupted")
-        seconds, cause = self.watch.tick()
+        seconds, cause = self.watch.tick(is_waiting_for_us=self._has_unread_message())
         place = self.place()
         step = self.question or (place.cell, place.statement if self._per_statement else 0)
         if cause := self._budget.charge(step, seconds) or cause:

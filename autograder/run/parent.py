@@ -103,6 +103,7 @@ def _variables(environment: Environment, scratch: Path) -> dict[str, str]:
         "PATH": f"{Path(environment.python).parent}:/usr/local/bin:/usr/bin:/bin",
         "HOME": str(scratch),
         "IPYTHONDIR": str(scratch),
+        "USER": "student",
         "LANG": "C.UTF-8",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "MPLCONFIGDIR": str(platformdirs.user_cache_path("notebook-autograder") / "matplotlib"),

@@ -138,6 +138,8 @@ class Grading:
             self._judge_met_pandas |= question.sealed and bool(message.get("met_pandas"))
             if not question.sealed:  # it comes from a process that has seen the hidden tests
                 verdicts[index].hint = {}
+        if question.sealed:
+            attempt.require_silence()
         self._case = attempt.question = None
 
     def _note(self, attempt: Attempt, message: dict[str, Any]) -> None:

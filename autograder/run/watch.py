@@ -28,7 +28,7 @@ class Watch:
         self._leader, self._home, self._limits = leader, home, limits
         self._most_memory = limits.memory + inherited_memory
         self._processes: dict[int, psutil.Process] = {}
-        self._cpu = 0.0
+        self._cpu = self._queued = 0.0
         self._last_tick = self._next_disk_check = time.monotonic()
         self.has_forked = False
         self.judge: int | None = None
@@ -42,7 +42,7 @@ class Watch:
     def has_room_to_fork(self) -> bool:
         self.has_forked = True
         members = self.members()
-        return len(members) < self._limits.processes and self._usage(members).threads < self._limits.threads
+        return len(members) < self._limits.processes and sum(map(self._threads, members)) < self._limits.threads
 
     def leader_is_dead(self) -> bool:
         try:
@@ -50,7 +50,7 @@ class Watch:
         except psutil.Error:
             return True
 
-    def tick(self) -> tuple[float, Cause | None]:
+    def tick(self, *, is_waiting_for_us: bool) -> tuple[float, Cause | None]:
         """The seconds to charge since the last tick, and the limit that is now exceeded, if any.
 
         Time spent waiting for a core is free, so that a busy machine cannot cause a time-out.
@@ -63,7 +63,9 @@ class Watch:
         computed = min(elapsed, max(cpu - self._cpu, elapsed * _LEAST_CHARGE))
         self._last_tick, self._cpu = now, cpu
         self.peak_memory = max(self.peak_memory, student.memory)
-        charge = computed if student.runnable or judge.runnable else elapsed
+        queued, self._queued = self._queued, sum(map(_seconds_queued, filter(None, (self._leader, self.judge))))
+        is_asleep = not (student.runnable or judge.runnable or is_waiting_for_us)
+        charge = max(computed, elapsed - (self._queued - queued)) if is_asleep else computed
         return charge, self._exceeded(members, student)
 
     def background_is_to_blame(self, cause: Cause) -> bool:
@@ -111,6 +113,12 @@ class Watch:
                     usage.runnable |= _is_runnable(process) or (threads > 1 and _has_runnable_thread(process))
         return usage
 
+    def _threads(self, pid: int) -> int:
+        try:
+            return self._process(pid).num_threads()
+        except psutil.Error:
+            return 0
+
     def _process(self, pid: int) -> psutil.Process:
         if pid not in self._processes:
             self._processes[pid] = psutil.Process(pid)
@@ -122,6 +130,14 @@ def _group_of(pid: int) -> int | None:
         return os.getpgid(pid)
     except OSError:
         return None
+
+
+def _seconds_queued(pid: int) -> float:
+    try:
+        with open(f"/proc/{pid}/schedstat", "rb") as file:
+            return int(file.read().split()[1]) / 1e9
+    except OSError:
+        return 0
 
 
 def _is_runnable(process: psutil.Process) -> bool:

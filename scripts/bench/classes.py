@@ -31,7 +31,9 @@ def master_of(name: str) -> Path:
     return ROOT / "assignments" / name / f"{name}.ipynb"
 
 
-def course_class(folder: Path, name: str, count: int, *, with_loops: bool = False) -> tuple[Path, list[Path]]:
+def course_class(
+    folder: Path, name: str, count: int, *, with_loops: bool = False, varied: bool = True
+) -> tuple[Path, list[Path]]:
     """One of our assignments, answered at random from its catalogue. Return the zip and the notebooks."""
     built = api.build(master_of(name), folder / "built")
     answers, dice = Answers(*checked_and_compiled(master_of(name))), random.Random(count)
@@ -43,7 +45,7 @@ def course_class(folder: Path, name: str, count: int, *, with_loops: bool = Fals
         for question, section in answers.catalogue.items():
             names = section.wrong if dice.random() < _WRONG_SHARE else section.right
             choices[question] = dice.choice([each for each in names if with_loops or each not in _ROW_BY_ROW])
-        notebook = answers.notebook(choices)
+        notebook = answers.notebook(choices if varied else {})
         for cell, ran in zip(notebook.cells, saved.cells, strict=True):
             cell.update({"outputs": ran.outputs} if cell.cell_type == "code" else {})
         notebooks.append(notebook)

@@ -7,7 +7,7 @@ import classes
 import contenders
 from contenders import BIN, timed
 
-_SAMPLE = 12
+_SAMPLE, _FLOOR_SAMPLE = 8, 100
 _HEADER = ("Work", "Ours", "Otter", "nbgrader", "Floor", "Floor, no tests", "Otter ÷ ours", "Ours ÷ floor")
 
 
@@ -15,6 +15,7 @@ def speed(folder: Path, count: int | None) -> None:
     count = count or 200
     works = {
         "Lab": lambda here: classes.course_class(here, classes.LAB, count),
+        "Lab, all answered as the solution": lambda here: classes.course_class(here, classes.LAB, count, varied=False),
         "Lab, with row-by-row loops": lambda here: classes.course_class(here, classes.LAB, count, with_loops=True),
         "Doctests and pandas": lambda here: classes.pandas_class(here, count),
         "Workshop": lambda here: classes.course_class(here, classes.WORKSHOP, count),
@@ -27,7 +28,7 @@ def speed(folder: Path, count: int | None) -> None:
         otter, stock = contenders.otter_pool(zip_path, notebooks[:_SAMPLE])
         _require_same_scores(here, dict(zip(notebooks, stock, strict=False)))
         nbgrader = contenders.nbgrader_pool(zip_path, notebooks[:_SAMPLE])
-        floor, bare = (contenders.floor(zip_path, notebooks, with_tests=flag) for flag in (True, False))
+        floor, bare = (contenders.floor(zip_path, notebooks[:_FLOOR_SAMPLE], with_tests=flag) for flag in (True, False))
         times = " | ".join(f"{1000 * seconds:.0f} ms" for seconds in (ours, otter, nbgrader, floor, bare))
         print(f"| {label} | {times} | {otter / ours:.1f} | {ours / floor:.2f} |", flush=True)
     _cold(folder / "cold")
