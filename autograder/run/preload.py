@@ -13,11 +13,16 @@ from autograder.records import Work
 
 SAMPLE_SIZE = 20
 _LIBRARIES = "numpy|pandas|scipy|sklearn|matplotlib|seaborn|statsmodels|sympy|networkx|PIL|ucimlrepo"
-_SAFE = re.compile(rf"(?:{_LIBRARIES})(?:\.[A-Za-z]\w*){{0,2}}|ipywidgets")
+_SAFE = re.compile(rf"(?:{_LIBRARIES})(?:\.[A-Za-z]\w*){{0,2}}|ipywidgets|folium(\.plugins)?")
 _UNSAFE_PART = re.compile(r"\.(?:experimental|tests?|conftest|setup|backends|f2py|distutils|sandbox|examples)\b")
 
 
+# Importing datascience changes how arrays print, but nearly all its second and a half goes to these.
+_NEEDED_BY_DATASCIENCE = {"pandas", "matplotlib.pyplot", "scipy.stats", "scipy.optimize", "folium.plugins"}
+
+
 def safe_modules(modules: set[str]) -> list[str]:
+    modules = modules | (_NEEDED_BY_DATASCIENCE if "datascience" in modules else set())
     return sorted(name for name in modules if _SAFE.fullmatch(name) and not _UNSAFE_PART.search(name))
 
 
@@ -40,6 +45,8 @@ def choose(bundle: Bundle, sample: list[Work]) -> list[str]:
     )
     modules = {name for name, count in uses.items() if count * 5 >= len(sample)} | test_modules(bundle)
     modules.update(bundle.manifest.libraries if bundle.manifest else ())
+    for name, data in bundle.student_files.items():
+        modules.update(source.imported_modules(data.decode(errors="ignore")) if name.endswith(".py") else ())
     if datasets(bundle):
         modules.add("ucimlrepo")
     return safe_modules(modules)

@@ -31,7 +31,7 @@ def installation_paths() -> list[str]:
     if site.ENABLE_USER_SITE:
         paths.append(site.getusersitepackages())
     for prefix in (sys.prefix, sys.base_prefix):
-        paths += [os.path.join(prefix, part) for part in ("bin", "lib", "lib64", "pyvenv.cfg")]
+        paths += [os.path.join(prefix, part) for part in ("bin", "lib", "lib64", "share", "pyvenv.cfg")]
     return sorted({os.path.realpath(path) for path in paths if os.path.exists(path)})
 
 
