@@ -17,6 +17,8 @@ from autograder.build.builder import checked_and_compiled
 from autograder.build.compile import notebook_bytes
 from autograder.bundle.archive import Bundle
 from autograder.files import read_tree, write_tree
+from autograder.kit import KIT, kit_source
+from autograder.otter_internals import assign
 from autograder.otter_internals.assign import stock_scores
 from support import ROOT
 
@@ -76,6 +78,7 @@ def test_committed_handouts_are_current_and_all_is_sealed(built, name):
         if not re.search(r"__pycache__|/\.", path)
     }
     assert committed == fresh, "run `autograder build`"
+    assert master(name).with_name(KIT).read_bytes() == kit_source(), f"copy autograder/kit/{KIT} beside the master"
     bundle = Bundle.open(built(name) / "autograder/autograder.zip")
     assert all(entry.sealed or entry.manual_points for entry in bundle.entries)
     assert bundle.manifest.judge_only == ["reference.py"]
@@ -173,3 +176,8 @@ def test_data_refresh_says_what_it_found(tmp_path, monkeypatch, outcome):
     if outcome == "different":
         datasets.refresh(folder / "concrete.uci.json", write=True)
         assert np.array_equal(pd.read_csv(folder / "concrete.csv"), served)
+
+
+def test_stock_otter_can_compile_our_master(tmp_path):
+    assign.compile_master(master(LAB), tmp_path)
+    assert (tmp_path / "student/tests/sigmoid.py").is_file()

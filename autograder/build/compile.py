@@ -8,7 +8,6 @@ import tempfile
 import zipfile
 from collections import Counter
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +18,10 @@ from autograder.errors import InputError
 from autograder.files import read_tree, write_tree
 from autograder.intake.items import is_junk_name
 from autograder.intake.notebook import language_of, read_notebook
+from autograder.kit import KIT, kit_source
 from autograder.otter_internals import assign
 from autograder.text import decode
 
-KIT = "gradekit.py"
 _FILE_LISTS = ("files", "autograder_files", "student_files")
 _FRENCH = {
     "# Initialize Otter": "# Initialisation d'Otter",
@@ -86,10 +85,6 @@ def notebook_bytes(notebook: Any) -> bytes:
     return (nbformat.v4.writes(notebook) + "\n").encode()
 
 
-def kit_source() -> bytes:
-    return (resources.files("autograder") / "kit" / KIT).read_bytes()
-
-
 def _listed_files(master: Master, key: str) -> dict[str, bytes]:
     folder, found = master.path.parent, {}
     listed = master.config.get(key) or []
@@ -97,7 +92,7 @@ def _listed_files(master: Master, key: str) -> dict[str, bytes]:
         name = Path(os.path.normpath(folder / str(entry)))
         if not name.is_relative_to(os.path.normpath(folder)):
             raise InputError(f"{entry}, in `{key}`, is outside the master's folder: copy it there")
-        if entry == KIT and (not name.is_file() or name.stat().st_size < 100):  # or a link that Git wrote as text
+        if entry == KIT and not name.exists():
             found[KIT] = kit_source()
         elif not name.exists():
             raise InputError(f"{entry}, in `{key}`, does not exist: add it beside the master, or take it off the list")

@@ -39,6 +39,10 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
         outline=[landmark for _, landmark in placed],
         imports=list(dict.fromkeys(imports)),
         answers=sorted(answers),
+        draws=any(
+            c.is_code and c.question and c.question.config.get("manual") and "plt." in c.node.source
+            for c in master.cells
+        ),
         libraries=safe_modules(imported_modules(compiled)),
     )
 

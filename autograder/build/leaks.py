@@ -3,11 +3,12 @@
 import json
 import re
 
-from autograder.build.compile import KIT, Edition
+from autograder.build.compile import Edition
 from autograder.build.markers import solution_lines
 from autograder.build.master import Master, MasterCell, blaming, in_language
 from autograder.build.questions import is_hidden, test_code
 from autograder.errors import InputError
+from autograder.kit import KIT
 from autograder.otter_internals import assign
 
 _SHORTEST_TELLING_LINE = 15

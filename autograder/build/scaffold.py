@@ -4,9 +4,9 @@ import re
 from importlib import resources
 from pathlib import Path
 
-from autograder.build.compile import KIT, kit_source
 from autograder.errors import InputError
 from autograder.files import write_tree
+from autograder.kit import KIT, kit_source
 
 
 def start_assignment(target: Path) -> Path:

@@ -42,6 +42,7 @@ class Manifest:
     imports: list[str] = field(default_factory=list)  # statements that the judge runs for itself
     answers: list[str] = field(default_factory=list)  # every other name that the solution binds
     libraries: list[str] = field(default_factory=list)  # modules worth preloading
+    draws: bool = False  # a manual question has a figure
     limits: Limits = field(default_factory=Limits)
 
 

@@ -55,6 +55,8 @@ def _for_students(setup: dict[str, Any], otter: ModuleType) -> server.Role:
     _preload(setup)
     adapters.install(otter, confined=bool(setup["policy"]))
     rehearsal.warm_lazy_paths(shell)
+    if setup["draws"]:
+        rehearsal.warm_fonts()
     return nursery
 
 
@@ -64,6 +66,8 @@ def _for_judges(setup: dict[str, Any]) -> server.Role:
 
     _preload(setup)
     rehearse_codec()
+    if sklearn := sys.modules.get("sklearn.utils"):
+        sklearn.check_array([[0.0]])  # its first call searches every installed package for plugins
     return lambda request, given: Examiner(setup).serve(socket.socket(fileno=given[0]), request["folder"])
 
 

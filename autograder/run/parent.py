@@ -34,7 +34,9 @@ _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "BLIS")
 
 
 class WarmParent:
-    def __init__(self, role: str, environment: Environment, policy: Any, modules: list[str]) -> None:
+    def __init__(
+        self, role: str, environment: Environment, policy: Any, modules: list[str], *, draws: bool = False
+    ) -> None:
         self._role = role
         self._connection, theirs = socket.socketpair()
         self._server = ForkServer(self._connection, "warm parent")
@@ -55,7 +57,7 @@ class WarmParent:
                     start_new_session=True,
                 )
             setup = {"role": role, "scratch": str(self.scratch), "overlay": environment.overlay}
-            send_json(self._connection, {**setup, "policy": policy, "preload": modules})
+            send_json(self._connection, {**setup, "policy": policy, "preload": modules, "draws": draws})
         except BaseException:
             self._connection.close()
             remove_tree(self.scratch)

@@ -33,7 +33,9 @@ class Workforce:
     def __init__(self, bundle: Bundle, environment: Environment, policy: Any, modules: list[str]) -> None:
         self._lock = threading.Lock()
         with contextlib.ExitStack() as started:
-            self.students = WarmParent("nursery", environment, policy, modules)
+            self.students = WarmParent(
+                "nursery", environment, policy, modules, draws=bool(bundle.manifest and bundle.manifest.draws)
+            )
             started.callback(self.students.close)
             self._judges = WarmParent(
                 "examiner", environment, policy, preload.safe_modules(preload.judge_modules(bundle))

@@ -31,6 +31,13 @@ def warm_lazy_paths(shell: Any) -> None:
     adapters.seed_everything()
 
 
+def warm_fonts() -> None:
+    if plt := sys.modules.get("matplotlib.pyplot"):
+        figure = plt.Figure()
+        figure.subplots().imshow(np.eye(2)).axes.set_title("Title")
+        figure.savefig(io.BytesIO(), format="png", bbox_inches="tight")
+
+
 def _pandas(pd: Any) -> None:
     table = pd.read_csv(io.StringIO("a,b,c\n1,2.5,x\n2,,y\n"))
     repr(table.describe())
@@ -42,6 +49,8 @@ def _pandas(pd: Any) -> None:
 def _sklearn(linear_model: Any) -> None:
     features, labels = np.arange(8.0).reshape(4, 2), np.array([0, 1, 0, 1])
     linear_model.LogisticRegression().fit(features, labels).score(features, labels)
+    if pd := sys.modules.get("pandas"):
+        linear_model.LinearRegression().fit(pd.DataFrame(features), pd.Series(labels))
 
 
 def _pyplot(plt: Any) -> None:
@@ -49,6 +58,7 @@ def _pyplot(plt: Any) -> None:
     axes.plot([0, 1], label="a")
     axes.hist([0, 1], bins=2)
     axes.scatter([0], [0])
+    axes.contourf(np.eye(2))
     axes.set(title="Title", xlabel="x")
     axes.legend()
     plt.show()

@@ -1,6 +1,8 @@
 """Our whole command beside stock Otter, nbgrader and the floor. Any score that differs from Otter's stops it."""
 
 import statistics
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import classes
@@ -9,21 +11,29 @@ from contenders import BIN, timed
 
 _SAMPLE, _FLOOR_SAMPLE = 8, 100
 _HEADER = ("Work", "Ours", "Otter", "nbgrader", "Floor", "Floor, no tests", "Otter ÷ ours", "Ours ÷ floor")
+_Maker = Callable[..., tuple[Path, list[Path]]]
 
 
 def speed(folder: Path, count: int | None) -> None:
     count = count or 200
-    works = {
-        "Lab": lambda here: classes.course_class(here, classes.LAB, count),
-        "Lab, all answered as the solution": lambda here: classes.course_class(here, classes.LAB, count, varied=False),
-        "Lab, with row-by-row loops": lambda here: classes.course_class(here, classes.LAB, count, with_loops=True),
-        "Doctests and pandas": lambda here: classes.pandas_class(here, count),
-        "Workshop": lambda here: classes.course_class(here, classes.WORKSHOP, count),
+    works: dict[str, _Maker] = {
+        "Lab": partial(classes.course_class, name=classes.LAB),
+        "Lab, all answered as the solution": partial(classes.course_class, name=classes.LAB, varied=False),
+        "Lab, with row-by-row loops": partial(classes.course_class, name=classes.LAB, with_loops=True),
+        "Doctests and pandas": classes.pandas_class,
     }
+    _side_by_side(folder, count, works)
+
+
+def workshop(folder: Path, count: int | None) -> None:
+    _side_by_side(folder, count or 200, {"Workshop": partial(classes.course_class, name=classes.WORKSHOP)})
+
+
+def _side_by_side(folder: Path, count: int, works: dict[str, _Maker]) -> None:
     print(f"Time per submission, in a class of {count}:\n| {' | '.join(_HEADER)} |\n{'|---' * len(_HEADER)}|")
     for number, (label, make) in enumerate(works.items()):
         here = folder / str(number)
-        zip_path, notebooks = make(here)
+        zip_path, notebooks = make(here, count=count)
         ours = contenders.ours(zip_path, here / "class", here / "out").seconds / count
         otter, stock = contenders.otter_pool(zip_path, notebooks[:_SAMPLE])
         _require_same_scores(here, dict(zip(notebooks, stock, strict=False)))
@@ -31,7 +41,6 @@ def speed(folder: Path, count: int | None) -> None:
         floor, bare = (contenders.floor(zip_path, notebooks[:_FLOOR_SAMPLE], with_tests=flag) for flag in (True, False))
         times = " | ".join(f"{1000 * seconds:.0f} ms" for seconds in (ours, otter, nbgrader, floor, bare))
         print(f"| {label} | {times} | {otter / ours:.1f} | {ours / floor:.2f} |", flush=True)
-    _cold(folder / "cold")
 
 
 def agreement(folder: Path, count: int | None) -> None:
@@ -44,14 +53,14 @@ def agreement(folder: Path, count: int | None) -> None:
         print(f"{name}: {len(stock)} answers, each with stock Otter's score on every question.", flush=True)
 
 
-def _cold(folder: Path) -> None:
+def cold(folder: Path, count: int | None) -> None:
     zip_path, (notebook,) = classes.course_class(folder, classes.LAB, 1)
     pairs = [
         (
             contenders.ours(zip_path, notebook, folder / f"out{turn}").seconds,
             timed(BIN / "otter", "run", "-a", zip_path, "-o", folder, notebook).seconds,
         )
-        for turn in range(3)
+        for turn in range(count or 3)
     ]
     ours, otter = (statistics.median(times) for times in zip(*pairs, strict=True))
     print(f"One submission, cold: {ours:.2f} s; otter run: {otter:.2f} s; ratio {otter / ours:.1f}")

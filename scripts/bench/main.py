@@ -16,15 +16,15 @@ import scale
 def main() -> None:
     parts = {
         "speed": compare.speed,
+        "workshop": compare.workshop,
+        "cold": compare.cold,
         "agreement": compare.agreement,
         "commands": scale.commands,
         "soak": scale.soak,
     }
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, default="speed")
-    parser.add_argument(
-        "--count", type=int, help="class size (default: 200 for speed, 2000 for commands, 1000 for soak)"
-    )
+    parser.add_argument("--count", type=int, help="the size of the class, or the number of cold runs")
     arguments = parser.parse_args()
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
