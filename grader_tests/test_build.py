@@ -141,6 +141,7 @@ def test_repairs_hold_under_stock_otter(tmp_path):
     message = r'Say "no" to \frac{a}{b}'
     text = BASE.replace("def test_two", configured(f"failure_message: '{message}'") + "\ndef test_two")
     text = text.replace(SOLUTION, '    d = {"a": length}\n    d["b"] = d["a"] == length  # SOLUTION\n' + SOLUTION)
+    text = text.replace("side = 3", "side = 3  # resolution").replace("== 4", "== 4  # prime")
     built = api.build(write_master(tmp_path / "source", text), tmp_path)
     handout = json.loads(built.handouts[0].read_text())
     assert '    d["b"] = ...\n'.replace('"', "'") in [line for cell in handout["cells"] for line in cell["source"]]

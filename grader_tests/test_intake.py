@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import stat
 import time
 import zipfile
@@ -133,7 +134,7 @@ STATUSES = {
         "Another assignment",
     ),
     "up.zip": (lambda s: zipped({"../hw.ipynb": s.notebook()}), "Refused: .*outside"),
-    "absolute.zip": (lambda s: zipped({"hw.ipynb": s.notebook(), "/tmp/x": ""}), "Refused: .*outside"),
+    "absolute.zip": (lambda s: zipped({"hw.ipynb": s.notebook(), "/outside": ""}), "Refused: .*outside"),
     "link.zip": (lambda s: linked("../master.ipynb"), "Refused: .*link"),
     "bomb.zip": (
         lambda s: zipped({"hw.ipynb": s.notebook(), "zeros": bytes(520 * 2**20)}),
@@ -157,8 +158,6 @@ def test_file_gets_the_same_score(small, graders, take_in, name):
 
 @pytest.mark.parametrize("name", STATUSES)
 def test_file_gets_a_status_and_the_batch_goes_on(small, take_in, name):
-    import re
-
     make, status = STATUSES[name]
     files = {name: make(small), "zz.ipynb": small.notebook()}
     started = time.thread_time()

@@ -51,10 +51,15 @@ def solution_lines(lines: list[str]) -> set[int]:
     return marked
 
 
-def resembles(comment: str, markers: tuple[str, ...]) -> bool:
-    """Whether a comment is one of these markers, perhaps misspelt, and nothing more."""
+def resembles(comment: str, marker: str, synonyms: tuple[str, ...] = ()) -> bool:
+    """Whether a comment is this marker, perhaps misspelt, or one of its synonyms, and nothing more."""
     words = [re.sub("tests?$", "", word) for word in fold(comment).split() if word not in _FILLER]
-    return len(words) == 1 and bool(difflib.get_close_matches(words[0], markers, 1, 0.8))
+    if len(words) != 1:
+        return False
+    # The first letter keeps "resolution" and "evolution" apart from "solution".
+    return words[0] in synonyms or (
+        words[0][:1] == marker[0] and bool(difflib.get_close_matches(marker, words, 1, 0.8))
+    )
 
 
 def comments(source: str) -> list[tuple[int, str, bool]]:
@@ -120,7 +125,7 @@ def _check_solution_comments(cell: MasterCell, *, is_stripped: bool) -> None:
     for at, comment, is_alone in comments(cell.node.source):
         is_valid = at in marked or re.search(r"^# BEGIN SOLUTION|# END SOLUTION\s*$", comment)
         is_heading = is_alone and len(fold(comment).split()) == 1 and (marked or not is_stripped)
-        if not is_valid and not is_heading and resembles(comment.rpartition("#")[2], ("solution",)):
+        if not is_valid and not is_heading and resembles(comment.rpartition("#")[2], "solution"):
             raise InputError(
                 f"Otter does not know `{comment.strip()}` on line {at + 1}, so students would get the solution: "
                 "write `# SOLUTION`, `# BEGIN SOLUTION` or `# END SOLUTION`, inside a solution block"

@@ -22,7 +22,7 @@ _RESERVED = (
     "unmarked",
     "notes",
 )
-_HIDDEN_WORDS = ("hidden", "hide", "cache", "masque", "secret", "prive", "private")
+_HIDDEN_WORDS = ("hide", "cache", "caches", "cachee", "masque", "masques", "secret", "prive", "private")
 _MESSAGES = ("success_message", "failure_message")
 
 
@@ -90,11 +90,11 @@ def _check_test(cell: MasterCell, *, is_doctest: bool) -> str:
     config, code = _test_settings(cell), test_code(cell)
     _require_flags(config, ("hidden",))
     _require_points(config.get("points"))
-    if re.search(r"(?i)test\s*config|^\s*hidden\s*:", code, re.M):
+    if re.search(r"(?i)#.*\btest\s*config\b|^\s*hidden\s*:", code, re.M):
         raise InputError('Otter would ignore these settings: start the cell with """ # BEGIN TEST CONFIG')
     if not is_hidden(cell):
         for _, comment, _ in comments(code):
-            if resembles(comment, _HIDDEN_WORDS):
+            if resembles(comment, "hidden", _HIDDEN_WORDS):
                 raise InputError(
                     f"`{comment.strip()}` does not hide the test, so students would get it: "
                     "make `# HIDDEN` the first line, or write `hidden: true` in the test's settings"

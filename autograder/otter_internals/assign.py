@@ -14,7 +14,7 @@ from otter.assign.question_config import QuestionConfig
 
 from autograder.errors import InputError
 
-ANSWER_TAG, SOLUTION_TAG = solutions.ANSWER_CELL_TAG, solutions.SOLUTION_CELL_TAG
+ANSWER_TAG = solutions.ANSWER_CELL_TAG
 TEST_KEYS = ("hidden", "points", "success_message", "failure_message")
 
 
