@@ -17,6 +17,7 @@ from autograder.build.master import Master, read_master
 from autograder.build.package import pack, pinned_environment
 from autograder.build.questions import check_questions
 from autograder.bundle.archive import Bundle
+from autograder.bundle.manifest import Manifest
 from autograder.errors import InputError
 from autograder.files import write_atomically, write_tree
 from autograder.otter_internals import assign
@@ -115,7 +116,7 @@ def _prove(
         reason = "the judge cannot be tried on Windows; build under WSL2 to seal it"
         draft.questions = [replace(entry, why_unsealed=reason) for entry in draft.questions]
         bundle = pack(compiled.members, draft)
-        _prove_with_stock_otter(master, compiled, bundle)
+        _prove_with_stock_otter(master, compiled, draft, bundle)
         return Proven(master, compiled, bundle)
     from autograder.build.prove import Proof
     from autograder.run.grader import Grader
@@ -128,13 +129,10 @@ def _prove(
     return Proven(master, compiled, proof.finished_bundle(), grader, proof.blank_scores, proof.longest_step)
 
 
-def _prove_with_stock_otter(master: Master, compiled: Compiled, bundle: Bundle) -> None:
+def _prove_with_stock_otter(master: Master, compiled: Compiled, draft: Manifest, bundle: Bundle) -> None:
     public = {f"files/{name}": data for name, data in compiled.support["files"].items()}
     without_secrets = {n: d for n, d in compiled.members.items() if not n.startswith("files/")} | public
-    for data, only_public in (
-        (bundle.data, False),
-        (pack(without_secrets, draft_manifest(master, compiled)).data, True),
-    ):
+    for data, only_public in ((bundle.data, False), (pack(without_secrets, draft).data, True)):
         with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
             files = compiled.support["student_files"]
             solution = notebook_bytes(compiled.editions[0].solution)

@@ -36,17 +36,16 @@ def check_for_leaks(master: Master, edition: Edition) -> None:
         if assign.ANSWER_TAG not in cell.metadata.get("tags", []):
             texts[f"cell {numbers.get(cell['id'])}"] = cell.source
     places = {name: _squeezed(text.replace("\\n", "\n")) for name, text in texts.items()}
+    public = _squeezed(
+        "\n".join(test_code(cell) for cell in master.cells if cell.block == "tests" and not is_hidden(cell))
+    )
     for question in master.questions:
         cells = [cell for cell in master.block(question, "solution") if cell.is_in(edition.language)]
         lines = [line for cell in cells for line in _solution_text(cell, edition.language)]
         if place := _found_in(lines, places):
             with blaming(cells[0]):
                 raise InputError(f"its solution also stands in {place}, which students get: remove it from there")
-        tests = master.block(question, "tests")
-        public = _squeezed(
-            "\n".join(test_code(cell) for cell in master.cells if cell.block == "tests" and not is_hidden(cell))
-        )
-        for cell in filter(is_hidden, tests):
+        for cell in filter(is_hidden, master.block(question, "tests")):
             code = _squeezed(test_code(cell))
             place = next((name for name, text in places.items() if code in text), "")
             if place and len(code) > 2 * _SHORTEST_TELLING_LINE and code not in public:

@@ -80,7 +80,7 @@ class Proof:
             for index, case in enumerate(question.cases):
                 if not case.hidden and not (verdict := result.verdicts[question.test][index]).passed:
                     raise InputError(
-                        f"{self._test_cell(question.test, index).label}: this public test fails with the handout's "
+                        f"{self._test_cells(question.test)[index].label}: this public test fails with the handout's "
                         f"files alone ({_last_line(verdict.message)}): hide the test, or move what it needs "
                         "from `autograder_files` to `files`"
                     )
@@ -153,9 +153,6 @@ class Proof:
 
     def _test_cells(self, test: str) -> list[MasterCell]:
         return self._master.block(next(q for q in self._master.questions if q.name == test), "tests")
-
-    def _test_cell(self, test: str, index: int) -> MasterCell:
-        return self._test_cells(test)[index]
 
     def _run(self, work: Work, sealed: set[str], hidden: list[str]) -> Result:
         self._use(sealed, hidden)

@@ -22,8 +22,8 @@ def register(book: Gradebook, found: Iterable[tuple[Submission, Work | None]], o
     for submission, work in found:
         digest = book.store_work(work) if work else ""
         _tell_apart(submission, known, origins)
+        seen.add(submission.id)
         if other := known.get(submission.id):
-            seen.add(submission.id)
             if _is_older(submission, other.submission):
                 outcome.passed_over.append((submission.file, "another attempt counts"))
                 continue
@@ -31,7 +31,6 @@ def register(book: Gradebook, found: Iterable[tuple[Submission, Work | None]], o
                 outcome.replaced.append(submission.file)
         if other is None or (other.submission, other.work) != (submission, digest):
             book.put_submission(submission, digest)
-        seen.add(submission.id)
         known[submission.id] = Entry(submission, digest)
     arrived = {(e.submission.origin, e.work): e.submission for id, e in known.items() if id not in before and e.work}
     for old in (known[identifier] for identifier in sorted(before - seen)):
