@@ -17,7 +17,7 @@ import numpy as np
 
 from autograder.otter_internals import testfiles
 from autograder.sandbox import disk
-from autograder.untrusted import adapters, repairs
+from autograder.untrusted import adapters, repairs, strays
 from autograder.untrusted.answering import Answerer
 from autograder.untrusted.shell import ExitCalled, NotebookShell, Sink
 from autograder.wire.frames import receive_json, send_json
@@ -160,7 +160,7 @@ class Session:
     def _ask(self, event: str, namespace: dict[str, Any] | None = None, **details: Any) -> None:
         namespace = self._shell.user_ns if namespace is None else namespace
         self._testing = True
-        with repairs.ordinary_conditions():
+        with repairs.ordinary_conditions(), strays.printing_to(self._sink):
             send_json(self._control, {"event": event, **details})
             while (order := receive_json(self._control))["do"] != "resume":
                 if order["do"] == "answer":

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from types import CodeType
 from typing import Any, Protocol
@@ -20,6 +21,7 @@ from traitlets.config import Config
 
 from autograder.otter_internals import testfiles
 
+_CHATTY_THREAD_PAUSE = 0.02
 _INSTALL = re.compile(r"\b(pip[\d.]*|conda|mamba|micromamba|apt|apt-get)\s+(-\S+\s+)*(un)?install\b")
 # Leading space, a pasted prompt, or any character that can begin a magic, a command or a call for help.
 _NEEDS_IPYTHON = re.compile(r"\A\s|[%!?]|^[ \t]*(>>>|In \[|[,;/])", re.M)
@@ -62,7 +64,7 @@ class Sink(io.TextIOBase):
         if threading.get_ident() != self._notebook_thread:
             self._from_background += len(text)
             if self._from_background > self._most:
-                threading.Event().wait()  # a chatty background thread is parked, and costs nothing
+                time.sleep(_CHATTY_THREAD_PAUSE)  # slowed, not stopped: it may hold a lock that the notebook needs
         elif self._count - self._from_background > self._most:
             self._overflow()
         return len(text)

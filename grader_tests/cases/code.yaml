@@ -70,6 +70,26 @@ widgets: {middle: "import ipywidgets\nipywidgets.interact(lambda n: n, n=3)"}
 thread left running: {middle: "import threading, time\nthreading.Thread(target=time.sleep, args=[600]).start()"}
 chatty thread left running:
   middle: "import threading\ndef chat():\n    while True: print('spam' * 1000)\nthreading.Thread(target=chat).start()"
+thread that prints while a test is running:
+  middle: "import threading, time\ndef chat():\n    while True: print('spam'); time.sleep(0.001)\nthreading.Thread(target=chat).start()"
+  triple: &slow_triple "def triple(x):\n    time.sleep(0.03)\n    return 3 * x"
+timer that prints and starts the next:
+  middle: "import sys, threading, time\ndef tick():\n    sys.stdout.write('tick')\n    threading.Timer(0.001, tick).start()\ntick()"
+  triple: *slow_triple
+pool still busy printing:
+  middle: "import time\nfrom concurrent.futures import ThreadPoolExecutor\ndef chat():\n    while True: print('spam'); time.sleep(0.001)\nThreadPoolExecutor().submit(chat)"
+  triple: *slow_triple
+chatty thread that holds the logging lock:
+  middle: "import logging, threading, time\ndef chat():\n    while True: logging.warning('spam' * 10**5)\nthreading.Thread(target=chat).start()\ntime.sleep(0.3)"
+  triple: "logging.warning('next')\ndef triple(x): return 3 * x"
+printing through an idle pool, which a test hears:
+  middle: &idle_pool "import threading, time\nfrom concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)\npool.submit(int).result()\ntime.sleep(0.2)"
+  triple: "def triple(x):\n    pool.submit(print, 'extra').result()\n    return 3 * x"
+  second: 0
+printing from a new thread, which a test hears:
+  middle: *idle_pool
+  triple: "def triple(x):\n    (t := threading.Thread(target=print, args=['extra'])).start()\n    t.join()\n    return 3 * x"
+  second: 0
 process left running: {middle: "import subprocess\nsubprocess.Popen(['sleep', '600'], start_new_session=True)"}
 
 installs: {triple: "!pip install nothing\n%pip install -q nothing\n!conda install -y nothing\ndef triple(x): return 3 * x"}
