@@ -109,6 +109,21 @@ PARITY = {
         "f(1); assert env['log'] == [1] and env['log'] is env['log']",
         True,
     ),
+    "function rebound by a call": (
+        "def f():\n    global f\n    f = lambda: 2\n    return 1",
+        "assert [env['f']() for _ in range(3)] == [1, 2, 2]",
+        True,
+    ),
+    "function rebound before a callback": (
+        "g = lambda: 1\ndef f(back):\n    global g\n    g = lambda: 2\n    return back()",
+        "assert env['g']() == 1 and f(lambda: env['g']()) == 2",
+        True,
+    ),
+    "function replaced and deleted by the test": (
+        "f, g = lambda: 1, lambda: 2",
+        "env['f'] = env['g']; assert env['f']() == 2; del env['f']; assert env.get('f') is None",
+        True,
+    ),
     "names": ("f = 1", "assert 'f' in env and 'g' not in env and env.get('g', 2) == 2", True),
 }
 

@@ -27,6 +27,7 @@ class Link:
         self._codec = Codec(self._describe, self._resolve)
         self._lent: list[Callable[..., Any]] = []
         self._proxies: dict[int, Any] = {}
+        self._bound: dict[str, Any] = {}  # the proxies that names are known to stand for
         self._reseeded = False
         # Sticky, because a test may swallow the exception that reports it.
         self.broken = False
@@ -41,6 +42,7 @@ class Link:
             self.turn += operation != "get"
             match message:
                 case ("call", int(number), tuple(lent_arguments), dict(lent_keywords)):
+                    self._bound.clear()
                     self._answer_call(number, lent_arguments, lent_keywords)
                 case (
                     "return" | "raise" as outcome,
@@ -49,7 +51,10 @@ class Link:
                     list(changes),
                     str(text),
                     list(warned),
+                    list(rebound),
                 ):
+                    for name in rebound:
+                        self._bound.pop(name, None)
                     given = [*arguments, *keywords.values()]
                     for position, changed in changes:
                         _update_in_place(given[position], changed)
@@ -63,6 +68,17 @@ class Link:
                     self.broken = True
                     raise WireError("the submission's answer makes no sense")
 
+    def look_up(self, name: str) -> Any:
+        """A function is asked for once, since each reply tells which names have changed."""
+        if name in self._bound:
+            return self._bound[name]
+        found, value = self.request("get", name)
+        if not found:
+            raise KeyError(name)
+        if proxies.handle_of(value) is not None:
+            self._bound[name] = value
+        return value
+
     def fingerprint(self, value: Any) -> bytes:
         return self._codec.dumps(value)
 
@@ -71,6 +87,7 @@ class Link:
         self._lent.clear()
 
     def release(self) -> None:
+        self._bound.clear()
         with contextlib.suppress(WireError):
             self._send(("release", (), {}, None))
 

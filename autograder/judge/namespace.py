@@ -42,9 +42,7 @@ class StandIn(dict[str, Any]):
             raise KeyError(name)
         seen = self._seen.get(name)
         if seen is None or seen.turn != self._link.turn:
-            found, value = self._link.request("get", name)
-            if not found:
-                raise KeyError(name)
+            value = self._link.look_up(name)
             # While a variable is unchanged it stays the same object, as it would in one process.
             fingerprint = handle_of(value) or self._link.fingerprint(value)
             value = seen.value if seen and seen.fingerprint == fingerprint else value

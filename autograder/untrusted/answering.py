@@ -56,10 +56,11 @@ class Answerer:
         self._connection, self._namespace, self._sink, self._settle = connection, namespace, sink, settle
         self._codec = Codec(self._describe, self._resolve)
         self._objects: dict[int, Any] = {}
+        self._looked_up: dict[str, Any] = {}
         self._serving = False
         self._operations: dict[str, Callable[..., Any]] = {
             **_OPERATIONS,
-            "get": lambda name: (name in self._namespace, self._namespace.get(name)),
+            "get": self._look_up,
             "set": lambda name, value: self._namespace.update({name: value}),
             "delete": lambda name: self._namespace.__delitem__(name),
             "names": lambda: [name for name in self._namespace if type(name) is str],
@@ -72,6 +73,11 @@ class Answerer:
         while (request := self._receive())[0] != "release":
             self._answer(*request)
         sys.stdout, self._serving = original, False
+        self._looked_up.clear()
+
+    def _look_up(self, name: str) -> tuple[bool, Any]:
+        self._looked_up[name] = value = self._namespace.get(name)
+        return name in self._namespace, value
 
     def _answer(self, operation: str, arguments: tuple[Any, ...], keywords: dict[str, Any], context: Any) -> None:
         given = [*arguments, *keywords.values()]
@@ -90,11 +96,12 @@ class Answerer:
         self._settle(failure)
         warned = [(_lineage(each.category), str(each.message)) for each in caught[:_MOST_WARNINGS]]
         same_as = next((place for place in before if given[place] is value), -1)
+        rebound = [name for name, seen in self._looked_up.items() if self._namespace.get(name) is not seen]
         try:
             changes = [(place, given[place]) for place in before if self._snapshot(given[place]) != before[place]]
-            reply = self._codec.dumps((outcome, value, same_as, changes, self._sink.take(), warned))
+            reply = self._codec.dumps((outcome, value, same_as, changes, self._sink.take(), warned, rebound))
         except Exception as error:
-            reply = self._codec.dumps(("raise", _describe_error(error), -1, [], "", []))
+            reply = self._codec.dumps(("raise", _describe_error(error), -1, [], "", [], rebound))
         self._connection.sendall(frame(reply))
 
     def _snapshot(self, value: Any) -> object:

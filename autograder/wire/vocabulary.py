@@ -1,8 +1,9 @@
 """What the judge and the student's process both need to know of their conversation.
 
 The judge sends (operation, arguments, keywords, context). The student answers with
-("return" or "raise", value, index of the argument that it is, changed arguments, printed, warned),
-or with ("call", lent function, arguments, keywords) to use a function that a test has lent it.
+("return" or "raise", value, index of the argument that it is, changed arguments, printed, warned,
+names rebound since they were looked up), or with ("call", lent function, arguments, keywords) to use a function
+that a test has lent it.
 """
 
 import struct
