@@ -1,6 +1,7 @@
 """Writes down, for the manifest, where each question stands and what the solution names."""
 
 import ast
+import itertools
 import math
 import re
 import warnings
@@ -45,6 +46,19 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
         ),
         libraries=safe_modules(imported_modules(compiled)),
     )
+
+
+def openings(master: Master, compiled: Compiled) -> list[list[str]]:
+    """The code that a whole class is likely to leave as it is."""
+    first = min((question.begin for question in master.questions), default=0)
+    later = {cell.node["id"] for cell in master.cells[first:]}
+    found = []
+    for edition in compiled.editions:
+        cells = itertools.takewhile(lambda cell: cell["id"] not in later, edition.handout.cells)
+        texts = (cell.source for cell in cells if cell.cell_type == "code" and cell.source)
+        unchanged = {cell.source for cell in edition.solution.cells}
+        found.append(list(itertools.takewhile(unchanged.__contains__, texts)))
+    return [each for each in found if each]
 
 
 def imported_modules(compiled: Compiled) -> set[str]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from autograder.build.compile import Compiled, notebook_bytes
+from autograder.build.describe import openings
 from autograder.build.master import Master, MasterCell
 from autograder.build.package import pack
 from autograder.bundle.archive import Bundle
@@ -68,11 +69,20 @@ class Proof:
         self._use(sealed, hidden)
         for edition in range(1, len(self._solutions)):
             self._require_full_marks(self._run(self._solutions[edition], sealed, hidden), edition)
+        self._share_openings(sealed, hidden)
         cell = _rung(30, 15 * self.longest_step)
         total = max(_rung(600, 15 * self._longest_run), 5 * cell)
         return self._bundle(
             sealed, hidden, Limits(cell, total, _rung(2048, 3 * self._peak_memory / MEGABYTE) * MEGABYTE)
         )
+
+    def _share_openings(self, sealed: set[str], hidden: list[str]) -> None:
+        """Last, because the limits must allow for a submission that runs these cells itself."""
+        alone, self._draft = self._draft, replace(self._draft, openings=openings(self._master, self._compiled))
+        self._grader.switch_to(self._bundle(sealed, hidden, self._limits))
+        if self._faults(sealed, hidden):
+            self._draft = alone
+            self._grader.switch_to(self._bundle(sealed, hidden, self._limits))
 
     def _prove_public_tests(self) -> None:
         result = self._run(self._solutions[0], set(), self._secrets)

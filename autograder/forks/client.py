@@ -9,9 +9,10 @@ from autograder.wire.frames import receive_json, send_json
 
 
 class ForkServer:
-    def __init__(self, connection: socket.socket, name: str) -> None:
+    def __init__(self, connection: socket.socket, name: str, pid: int = 0) -> None:
         self._connection = connection
         self._name = name
+        self.pid = pid
 
     def ask(self, action: str, descriptors: tuple[int, ...] = (), **request: Any) -> Any:
         try:
@@ -24,8 +25,7 @@ class ForkServer:
     def spawn_server(self, role: str, **request: Any) -> "ForkServer":
         ours, theirs = socket.socketpair()
         with theirs:
-            self.ask(role, (theirs.fileno(),), **request)
-        return ForkServer(ours, role)
+            return ForkServer(ours, role, self.ask(role, (theirs.fileno(),), **request))
 
     def close(self) -> None:
         self._connection.close()

@@ -43,13 +43,16 @@ def main(descriptor: int) -> None:
 
 
 def _for_students(setup: dict[str, Any], otter: ModuleType) -> server.Role:
-    from autograder.untrusted import adapters, entry, rehearsal
+    from autograder.untrusted import adapters, entry, opening, rehearsal
     from autograder.untrusted.shell import create_shell
 
-    def nursery(_: dict[str, Any], descriptors: list[int]) -> None:
+    def nursery(request: dict[str, Any], descriptors: list[int]) -> None:
         server.adopt_orphans()
-        roles: dict[str, server.Role] = {"student": lambda request, given: entry.enter(setup, request, given)}
-        server.serve(socket.socket(fileno=descriptors[0]), roles, {})
+        connection = socket.socket(fileno=descriptors[0])
+        if "plan" in request:
+            opening.serve(setup, request, connection)
+        else:
+            server.serve(connection, {"student": entry.student_role(setup)}, {})
 
     shell = create_shell()
     _preload(setup)

@@ -31,7 +31,7 @@ class Examiner:
 
     def serve(self, connection: socket.socket, folder: str) -> None:
         if self._setup["policy"]:
-            confine.confine(self._setup["policy"], [*self._setup["readable"], folder], [], "examiner")
+            confine.confine(self._setup["policy"], [*self._setup["readable"], folder], [], "server")
         os.chdir(folder)
         sys.path.insert(0, folder)
         server.serve(

@@ -13,7 +13,6 @@ import socket
 import tempfile
 import time
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -23,7 +22,7 @@ from autograder.files import remove_tree, write_tree
 from autograder.records import Cause, Limits
 from autograder.run.budget import Budget
 from autograder.run.watch import Watch
-from autograder.run.workers import Worker
+from autograder.run.workers import Nursery, Worker
 from autograder.sandbox import broker
 from autograder.wire.frames import WireError, json_frame, receive_json, take_frame
 from autograder.wire.vocabulary import PROGRESS
@@ -42,6 +41,7 @@ class Place:
 
 class Stopped(Exception):
     def __init__(self, cause: Cause, place: Place, *, in_background: bool = False) -> None:
+        super().__init__(f"a process was stopped ({cause})")
         self.cause, self.place, self.in_background = cause, place, in_background
 
 
@@ -67,12 +67,13 @@ class Attempt:
             if self._judge_pid:
                 os.killpg(self._judge_pid, signal.SIGKILL)  # so that the two die side by side
             if self._student_pid:
-                self._worker.nursery.ask("end", pid=self._student_pid)
+                self._nursery.ask("end", pid=self._student_pid)
             if self._judge_pid:
                 self._worker.examiner.ask("end", pid=self._judge_pid)
 
-    def start(self, files: dict[str, bytes], settings: dict[str, Any]) -> None:
-        home = Path(tempfile.mkdtemp(dir=self._worker.scratch))
+    def start(self, nursery: Nursery, files: dict[str, bytes], settings: dict[str, Any]) -> None:
+        self._nursery, home = nursery.server, nursery.home
+        home.mkdir(0o700)  # fails if anything is left of the last submission
         self._resources.callback(remove_tree, home)
         write_tree(home / "work", files)
         limits = replace(self._limits, disk=self._limits.disk + sum(len(data) + 4096 for data in files.values()))
@@ -81,7 +82,7 @@ class Attempt:
         self._judge_end, student_end = self._pair()
         with theirs, student_end:
             given = (theirs.fileno(), student_end.fileno(), self._progress.fileno())
-            pid = self._worker.nursery.ask("student", given, home=str(home), memory=limits.memory, disk=limits.disk)
+            pid = self._nursery.ask("student", given, home=str(home), memory=limits.memory, disk=limits.disk)
         self._student_pid = pid
         self._await_confinement()
         self.watch = Watch(pid, str(home), limits, self._worker.inherited_memory)
@@ -126,7 +127,7 @@ class Attempt:
         """Find out why the student's process stopped answering."""
         pid, self._student_pid = self._student_pid, None
         was_dead = self._await_death()
-        code = self._worker.nursery.ask("end", pid=pid)
+        code = self._nursery.ask("end", pid=pid)
         declared = self._read_progress()[3].rstrip(b"\0").decode(errors="replace")
         if code == -signal.SIGKILL and was_dead and self._listener is not None and not self._has_sent_kill:
             raise GraderError("the submission's process was killed from outside; is the machine out of memory?")

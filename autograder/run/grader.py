@@ -133,7 +133,7 @@ class Grader:
         canary.touch()
         try:
             with Attempt(worker, Limits(), Budget(Limits())) as attempt:
-                attempt.start({}, {"canary": str(canary)})
+                attempt.start(worker.nursery((), Limits()), {}, {"canary": str(canary)})
                 breaches = attempt.receive(attempt.student)["breaches"]
         except (GraderError, Stopped) as error:
             raise InputError(f"cannot confine submissions: {error}. {WAYS_FORWARD}") from None

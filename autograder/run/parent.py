@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,7 @@ class WarmParent:
     def __init__(
         self, role: str, environment: Environment, policy: Any, modules: list[str], *, draws: bool = False
     ) -> None:
-        self._role = role
+        self._role, self._lock = role, threading.Lock()
         self._connection, theirs = socket.socketpair()
         self._server = ForkServer(self._connection, "warm parent")
         self.scratch = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
@@ -72,9 +73,15 @@ class WarmParent:
         return psutil.Process(self._process.pid).memory_info().rss
 
     def spawn(self, **request: Any) -> ForkServer:
-        if not self.readable:
-            self._await_warmth()
-        return self._server.spawn_server(self._role, **request)
+        with self._lock:
+            if not self.readable:
+                self._await_warmth()
+            return self._server.spawn_server(self._role, **request)
+
+    def end(self, server: ForkServer) -> None:
+        server.close()
+        with self._lock:
+            self._server.ask("end", pid=server.pid)
 
     def close(self) -> None:
         self._connection.close()

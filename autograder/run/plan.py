@@ -15,8 +15,10 @@ from typing import Any
 from autograder.bundle import source
 from autograder.bundle.archive import Bundle
 from autograder.bundle.outline import Outline
-from autograder.records import Work
+from autograder.records import Cell, Work
 from autograder.run import preload
+
+Opening = tuple[str, ...]
 
 
 @dataclass
@@ -25,31 +27,51 @@ class Plan:
     files: dict[str, bytes]
     checks_are_predictable: bool
     is_script: bool
+    opening: Opening  # its first cells, if they are the handout's and can have the same effect as there
 
 
 def make_plan(bundle: Bundle, work: Work) -> Plan:
-    cells: list[dict[str, Any]] = [
+    cells = _cells(work.cells)
+    if bundle.manifest and not work.is_script:
+        _apply_outline(bundle, Outline(bundle.manifest, work.cells), cells)
+    cells = [cell for cell in cells if cell["source"] or cell["checks"]]
+    requested = [f"grader.check({name!r})" for cell in cells for name in cell["checks"]]
+    predictable = source.checks_are_predictable([*(cell["source"] for cell in cells), *requested])
+    opening = () if work.is_script or work.files.keys() - bundle.student_files.keys() else _opening(bundle, cells)
+    return Plan(_settings(bundle, cells), _folder(bundle, work), predictable, work.is_script, opening)
+
+
+def opening_plan(bundle: Bundle, opening: Opening) -> Plan:
+    cells = _cells([Cell("code", text) for text in opening])
+    return Plan(_settings(bundle, cells), _instructors_files(bundle), True, False, ())
+
+
+def _cells(cells: list[Cell]) -> list[dict[str, Any]]:
+    return [
         {
             "number": number,
             "source": cell.source if cell.kind == "code" and not cell.ignored else "",
             "checks": [] if cell.ignored else list(cell.checks),
             "shown": False,
         }
-        for number, cell in enumerate(work.cells, 1)
+        for number, cell in enumerate(cells, 1)
     ]
-    if bundle.manifest and not work.is_script:
-        _apply_outline(bundle, Outline(bundle.manifest, work.cells), cells)
-    cells = [cell for cell in cells if cell["source"] or cell["checks"]]
-    requested = [f"grader.check({name!r})" for cell in cells for name in cell["checks"]]
-    settings = {
+
+
+def _settings(bundle: Bundle, cells: list[dict[str, Any]]) -> dict[str, Any]:
+    return {
         "cells": cells,
         "seed": bundle.config.get("seed"),
         "seed_variable": bundle.config.get("seed_variable"),
         "provide_grader": bundle.manifest is not None,
         "datasets": preload.datasets(bundle),
     }
-    predictable = source.checks_are_predictable([*(cell["source"] for cell in cells), *requested])
-    return Plan(settings, _folder(bundle, work), predictable, work.is_script)
+
+
+def _opening(bundle: Bundle, cells: list[dict[str, Any]]) -> Opening:
+    plain = [None if cell["checks"] or cell["shown"] else cell["source"] for cell in cells]
+    openings = bundle.manifest.openings if bundle.manifest else []
+    return next((tuple(each) for each in openings if plain[: len(each)] == each), ())
 
 
 def _apply_outline(bundle: Bundle, outline: Outline, cells: list[dict[str, Any]]) -> None:
@@ -66,14 +88,9 @@ def _apply_outline(bundle: Bundle, outline: Outline, cells: list[dict[str, Any]]
 
 
 def _folder(bundle: Bundle, work: Work) -> dict[str, bytes]:
-    """The student's files, then the instructor's over them. Tests are there by name only."""
+    """The student's files, then the instructor's over them."""
     text = work.cells[0].source if work.is_script else _notebook_text(work)
-    ours = {
-        work.name: text.encode(),
-        **{f"tests/{stem}.py": b"" for stem in bundle.tests},
-        **bundle.student_files,
-        **_bytecode(bundle),
-    }
+    ours = {work.name: text.encode(), **_instructors_files(bundle)}
     if not work.files:
         return ours
     folders = {str(parent) for name in ours for parent in PurePosixPath(name).parents}
@@ -86,6 +103,11 @@ def _folder(bundle: Bundle, work: Work) -> dict[str, bytes]:
 
 
 @functools.lru_cache(maxsize=1)
+def _instructors_files(bundle: Bundle) -> dict[str, bytes]:
+    """Tests are there by name only."""
+    return {**{f"tests/{stem}.py": b"" for stem in bundle.tests}, **bundle.student_files, **_bytecode(bundle)}
+
+
 def _bytecode(bundle: Bundle) -> dict[str, bytes]:
     """The instructor's modules, compiled once. Python checks each against its source before using it."""
     compiled = {}

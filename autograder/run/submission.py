@@ -93,7 +93,11 @@ class Grading:
         self._case: tuple[str, int, int] | None = None
         self._has_tested = self._errors_may_leak = False
         last_checked_in: dict[str, int] = {}
-        attempt.start(self._plan.files, {**self._plan.settings, "skipped": sorted(self._skipped)})
+        nursery = self._worker.nursery(self._plan.opening, self._limits)
+        cells = self._plan.settings["cells"][nursery.cells_done :]
+        attempt.start(
+            nursery, self._plan.files, {**self._plan.settings, "cells": cells, "skipped": sorted(self._skipped)}
+        )
         while (message := attempt.receive(attempt.student)).get("event") != "end":
             if message.get("event") != "check":
                 self._note(attempt, message)

@@ -1,32 +1,65 @@
-"""Gives each worker its own pair of fork servers: a nursery for students, and an examiner with the tests."""
+"""Gives each worker its own fork servers: nurseries for students, and an examiner with the tests."""
 
 import contextlib
+import tempfile
 import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from autograder.bundle.archive import Bundle
-from autograder.errors import InputError
-from autograder.files import write_tree
+from autograder.errors import GraderError, InputError
+from autograder.files import remove_tree, write_tree
 from autograder.forks.client import ForkServer
-from autograder.run import preload
+from autograder.records import Limits
+from autograder.run import plan, preload
 from autograder.run.environment import Environment
 from autograder.run.parent import WarmParent
 
 
 @dataclass
+class Nursery:
+    server: ForkServer
+    home: Path  # the same path for each of its students in turn, since the opening cells may have noted it
+    cells_done: int = 0
+
+
 class Worker:
-    nursery: ForkServer
-    examiner: ForkServer
-    scratch: Path
-    inherited_memory: int
-    cancelled: threading.Event
-    descriptions: dict[str, Any]
+    def __init__(self, students: WarmParent, examiner: ForkServer, bundle: Bundle, cancelled: threading.Event) -> None:
+        self._students, self._bundle = students, bundle
+        self.examiner, self.cancelled, self.scratch = examiner, cancelled, students.scratch
+        self.descriptions = _load_tests(examiner, bundle)
+        self._plain = Nursery(students.spawn(), self._new_home())
+        self._opened: dict[tuple[plan.Opening, Limits], Nursery] = {}
+        self.inherited_memory = students.memory
+
+    def nursery(self, opening: plan.Opening, limits: Limits) -> Nursery:
+        """One that has already run these cells, if they can be shared."""
+        if opening and (opening, limits) not in self._opened:
+            self._opened[opening, limits] = self._run_opening(opening, limits) or self._plain
+        return self._opened.get((opening, limits), self._plain)
 
     def close(self) -> None:
-        self.nursery.close()
+        for nursery in (self._plain, *self._opened.values()):
+            nursery.server.close()
         self.examiner.close()
+
+    def _new_home(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch)) / "home"
+
+    def _run_opening(self, opening: plan.Opening, limits: Limits) -> Nursery | None:
+        home, shared = self._new_home(), plan.opening_plan(self._bundle, opening)
+        write_tree(home / "work", shared.files)
+        settings = {**shared.settings, "output": limits.output, "disk": limits.disk}
+        server = self._students.spawn(plan=settings, home=str(home), memory=limits.memory, seconds=limits.cell_seconds)
+        try:
+            server.ask("ready")
+            return Nursery(server, home, len(opening))
+        except GraderError:
+            self._students.end(server)
+            return None
+        finally:
+            remove_tree(home)
 
 
 class Workforce:
@@ -48,17 +81,15 @@ class Workforce:
 
     def new_worker(self, bundle: Bundle, cancelled: threading.Event) -> Worker:
         folder = self._judges.scratch / f"judge-{bundle.digest[:16]}"
-        with contextlib.ExitStack() as started:
-            with self._lock:
-                if not folder.exists():
-                    write_tree(folder, bundle.files)
-                examiner = self._judges.spawn(folder=str(folder))
-                started.callback(examiner.close)
-            descriptions = _load_tests(examiner, bundle)
-            with self._lock:
-                nursery = self.students.spawn()
-            started.pop_all()
-        return Worker(nursery, examiner, self.students.scratch, self.students.memory, cancelled, descriptions)
+        with self._lock:
+            if not folder.exists():
+                write_tree(folder, bundle.files)
+        examiner = self._judges.spawn(folder=str(folder))
+        try:
+            return Worker(self.students, examiner, bundle, cancelled)
+        except BaseException:
+            examiner.close()
+            raise
 
     def close(self) -> None:
         self._judges.close()

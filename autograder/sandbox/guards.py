@@ -32,7 +32,7 @@ class Guards:
             return None
         if reason := missing_guard():
             raise InputError(f"cannot confine submissions: {reason}. {WAYS_FORWARD}")
-        roles = {"student": True, "examiner": False} if self.seccomp else {}
+        roles = {"student": True, "server": False} if self.seccomp else {}
         return {
             "landlock_abi": min(landlock.kernel_abi(), self.newest_abi) if self.landlock else 0,
             "drop_capabilities": self.drop_capabilities,

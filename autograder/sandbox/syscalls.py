@@ -10,6 +10,8 @@ import os
 import tempfile
 from typing import Any
 
+from autograder.sandbox import landlock, libc
+
 _ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close close_range
     dup dup2 dup3 pipe pipe2 sendfile copy_file_range splice fadvise64 readahead fsync fdatasync flock
@@ -51,7 +53,7 @@ def number(name: str) -> int:
 
 @functools.cache
 def program(*, supervised: bool) -> bytes:
-    """The filter for a student (supervised), or for the examiner, which forks and stops its own judges."""
+    """The filter for a student (supervised), or for a fork server, which starts and stops its own children."""
     import pyseccomp
 
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
@@ -90,6 +92,11 @@ def program(*, supervised: bool) -> bytes:
     for name in ("setsid", "setpgid"):
         # Reported as done but not done: one kill of the process group must reach every descendant.
         add(pyseccomp.ERRNO(0) if supervised else pyseccomp.ALLOW, name)
+    if not supervised:  # its children confine themselves further
+        for call in (number("seccomp"), number("capset"), *landlock.CALLS):
+            rules.add_rule(pyseccomp.ALLOW, call)
+        for option in (libc.SET_PARENT_DEATH_SIGNAL, libc.SET_NO_NEW_PRIVILEGES):
+            add(pyseccomp.ALLOW, "prctl", equal(0, option))
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)

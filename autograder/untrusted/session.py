@@ -29,34 +29,35 @@ _SECONDS_TO_FILL_DISK = 0.02  # a quicker statement is not worth a look at the f
 
 
 class Session:
-    def __init__(
-        self, control: socket.socket, judge: socket.socket, progress: int, plan: dict[str, Any], home: str
-    ) -> None:
-        self._control, self._progress, self._plan, self._home = control, progress, plan, home
+    def __init__(self, plan: dict[str, Any], home: str) -> None:
+        self._home, self._folder = home, os.getcwd()
         self._shell = NotebookShell.instance()
-        self._pid, self._folder = os.getpid(), os.getcwd()
-        self._skipped = {tuple(place) for place in plan["skipped"]}
         overflow = functools.partial(self._stop, "output")
-        self._sink = Sink(0, plan["output"], overflow)
-        self._answerer = Answerer(judge, self._shell.user_ns, Sink(0, plan["output"], overflow), self.settle)
+        self._sink, self._test_sink = (Sink(0, plan["output"], overflow) for _ in range(2))
         self._colab = repairs.ColabImports()
         self._cell = self._statement = self._line = self._blank_lines = 0
         self._filename = ""
         self._started = time.monotonic()
         self._testing = False
-
-    def run(self) -> None:
         sys.path.insert(0, "")
         sys.path.append(self._folder)
         sys.stdout = sys.stderr = self._sink
-        adapters.begin(self._check, self._plan["datasets"])
+        adapters.begin(self._check, plan["datasets"])
         self._shell.observer = self
         self._shell.user_ns["sys"] = sys  # Otter's own first cell leaves it there
-        if self._plan["provide_grader"]:
+        if plan["provide_grader"]:
             self._shell.user_ns["grader"] = adapters.Notebook()
         repairs.remember_builtins()
-        for cell in self._plan["cells"]:
+
+    def run_cells(self, control: socket.socket, judge: socket.socket, progress: int, plan: dict[str, Any]) -> None:
+        """Called again after a fork, with the student's own cells, where the opening ones are shared."""
+        self._control, self._progress, self._plan, self._pid = control, progress, plan, os.getpid()
+        self._skipped = {tuple(place) for place in plan.get("skipped", ())}
+        self._answerer = Answerer(judge, self._shell.user_ns, self._test_sink, self.settle)
+        for cell in plan["cells"]:
             self._run_cell(cell)
+
+    def finish(self) -> None:
         self._ask("end")
 
     def _run_cell(self, cell: dict[str, Any]) -> None:
