@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 from autograder.bundle.archive import Bundle, zip_bytes
+from autograder.bundle.manifest import FILE_NAME, Manifest, serialise
 from autograder.records import Cell, Limits, Work
 from autograder.run.environment import current_environment
 from autograder.run.grader import Grader
@@ -50,8 +51,9 @@ OTHER_ESCAPES = {
 ESCAPES = FILE_ESCAPES | CALL_ESCAPES | OTHER_ESCAPES
 
 
-def successful_escapes(guards):
-    bundle = Bundle(zip_bytes({"tests/q.py": b"test = {'name': 'q', 'suites': [{'cases': []}]}", "files/secret": b""}))
+def successful_escapes(guards, opening=()):
+    members = {"tests/q.py": b"test = {'name': 'q', 'suites': [{'cases': []}]}", "files/secret": b""}
+    bundle = Bundle(zip_bytes({**members, FILE_NAME: serialise(Manifest("q", [], [], openings=[list(opening)]))}))
     os.environ["TA_SECRET"] = "1"
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -71,9 +73,11 @@ def successful_escapes(guards):
         setup = f"SECRET = {str(secret)!r}\n"
         setup += "import fcntl, glob, os, re, resource, signal, socket, subprocess\n"
         setup += f"FOLDER, FILE, PID, PORT = {folder!r}, {folder + '/file'!r}, {victim.pid}, {tcp.getsockname()[1]}"
-        result = grader.grade(Work("n.ipynb", [Cell("code", code) for code in (setup, *ESCAPES.values())]), Limits())
+        setup += "\nassert pid != os.getpid()" if opening else ""
+        cells = [Cell("code", code) for code in (*opening, setup, *ESCAPES.values())]
+        result = grader.grade(Work("n.ipynb", cells), Limits())
     del os.environ["TA_SECRET"]
-    denied = {error.cell for error in result.errors}
+    denied = {error.cell - len(opening) for error in result.errors}
     assert not result.failure and not result.stops and 1 not in denied, result
     assert not [error for error in result.errors if error.kind in ("NameError", "SyntaxError", "TypeError")]
     return {name for cell, name in enumerate(ESCAPES, 2) if cell not in denied}

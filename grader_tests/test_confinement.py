@@ -30,6 +30,11 @@ def test_no_escape_under_any_landlock_abi(abi):
     assert successful_escapes(Guards(newest_abi=abi)) == set()
 
 
+@pytest.mark.parametrize("abi", [1, 6])
+def test_no_escape_after_shared_opening_cells(abi):
+    assert successful_escapes(Guards(newest_abi=abi), ["import os; pid = os.getpid()"]) == set()
+
+
 def test_every_escape_works_with_no_guard():
     assert successful_escapes(NO_GUARDS) == ESCAPES.keys() - {"see the TA's variables"} - ONLY_ROOT_HAS
 

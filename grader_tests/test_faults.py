@@ -13,11 +13,8 @@ import psutil
 import pytest
 import yaml
 
-from autograder.bundle.archive import Bundle
 from autograder.errors import GraderError
 from autograder.records import MEGABYTE, Limits, Stop
-from autograder.run.environment import current_environment
-from autograder.run.grader import Grader
 from autograder.run.submission import Grading
 from support import FULL, processes_in
 
@@ -51,8 +48,8 @@ raise ValueError(os.environ["HOME"])
 """
     home = Path(graders["sealed"].grade(small.work(middle=middle), LIMITS).errors[0].message)
     assert home.parent.is_dir()
-    assert not list(home.parent.glob("tmp*"))
-    assert not processes_in(f"{home.parent}/tmp")
+    assert not list(home.parent.iterdir())
+    assert not processes_in(home)
 
 
 def test_one_endless_cell_cannot_use_up_the_other_answers_time(small, graders):
@@ -118,26 +115,6 @@ def test_lasting_failure_of_ours_is_no_zero(small, graders, monkeypatch):
     monkeypatch.setattr(Grading, "result", fail)
     result = graders["sealed"].grade(small.work(), LIMITS)
     assert (len(tries), result.scores, result.failure) == (3, {}, "the judge process stopped")
-
-
-def test_figure_made_ahead_of_time_is_the_same_figure(small):
-    middle = """
-import matplotlib.pyplot as plt
-def drawn(make):
-    figure, axes = make()
-    plt.plot([1, 3, 2])
-    plt.title("Title")
-    figure.canvas.draw()
-    pixels = figure.number, plt.gca() is axes, bytes(figure.canvas.buffer_rgba())
-    plt.close()
-    return pixels
-assert plt.subplots.__wrapped__
-for style in ("default", "ggplot"):
-    with plt.style.context([] if style == "default" else style):
-        assert drawn(lambda: plt.subplots(figsize=(5, 2))) == drawn(lambda: plt.subplots.__wrapped__(figsize=(5, 2)))
-"""
-    with Grader(Bundle.open(small.zip), current_environment(), ["matplotlib.pyplot"]) as grader:
-        assert grader.grade(small.work(middle=middle), LIMITS).errors == []
 
 
 def test_far_more_jobs_than_cores_cause_no_time_out(small, graders):

@@ -16,6 +16,9 @@ from autograder.bundle import outline, source
 from autograder.bundle.manifest import Landmark, Manifest, QuestionEntry
 from autograder.run.preload import safe_modules
 
+_GRID = re.compile(r"\.subplots\((?:nrows=)?(\d+), *(?:ncols=)?(\d+)")
+_MOST_GRIDS, _MOST_AXES = 4, 16  # each one made ahead of time adds to the start-up, and to every fork
+
 
 def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
     """With nothing sealed yet."""
@@ -44,6 +47,7 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
             c.is_code and c.question and c.question.config.get("manual") and "plt." in c.node.source
             for c in master.cells
         ),
+        grids=_grids(edition.solution),
         libraries=safe_modules(imported_modules(compiled)),
     )
 
@@ -69,6 +73,12 @@ def imported_modules(compiled: Compiled) -> set[str]:
         if name.endswith(".py") and "/" in name
     ]
     return {module for text in texts for module in source.imported_modules(text)}
+
+
+def _grids(notebook: Any) -> list[int]:
+    shapes = (shape for cell in notebook.cells for shape in _GRID.findall(cell.source))
+    sizes = (int(rows) * int(columns) for rows, columns in shapes)
+    return [size for size in sizes if 1 < size <= _MOST_AXES][:_MOST_GRIDS]
 
 
 def _names_in_tests(compiled: Compiled) -> set[str]:

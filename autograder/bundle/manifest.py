@@ -43,6 +43,7 @@ class Manifest:
     answers: list[str] = field(default_factory=list)  # every other name that the solution binds
     libraries: list[str] = field(default_factory=list)  # modules worth preloading
     draws: bool = False  # a manual question has a figure
+    grids: list[int] = field(default_factory=list)  # the number of axes in each figure that has several
     openings: list[list[str]] = field(default_factory=list)  # each handout's code before its first question
     limits: Limits = field(default_factory=Limits)
 

@@ -8,6 +8,12 @@ _ANY_CHECK = re.compile(r"\.check\b")
 _START = r"(?:^|>>> )[ \t]{0,80}"
 _FROM_IMPORT = re.compile(rf"{_START}from ([\w.]+) import \(?([\w, ]*)", re.M)
 _IMPORT = re.compile(rf"{_START}import ([\w., ]+)", re.M)
+_SET_BY_DRAWING = re.compile(r"\.(?:get_\w*(?:colors?|extent|bbox|position|offset_text|ticks|ticklines)|canvas)\b")
+
+
+def looks_at_drawing(source: str) -> bool:
+    """Whether a test reads something of a figure that is settled only when it is drawn."""
+    return bool(_SET_BY_DRAWING.search(source))
 
 
 def checked_questions(source: str) -> list[str]:

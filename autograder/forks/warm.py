@@ -57,7 +57,7 @@ def _for_students(setup: dict[str, Any], otter: ModuleType) -> server.Role:
     shell = create_shell()
     _preload(setup)
     adapters.install(otter, confined=bool(setup["policy"]))
-    rehearsal.warm_lazy_paths(shell)
+    rehearsal.warm_lazy_paths(shell, setup["grids"])
     if setup["draws"]:
         rehearsal.warm_fonts()
     return nursery

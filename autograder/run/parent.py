@@ -35,9 +35,7 @@ _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "BLIS")
 
 
 class WarmParent:
-    def __init__(
-        self, role: str, environment: Environment, policy: Any, modules: list[str], *, draws: bool = False
-    ) -> None:
+    def __init__(self, role: str, environment: Environment, policy: Any, modules: list[str], **rehearsal: Any) -> None:
         self._role, self._lock = role, threading.Lock()
         self._connection, theirs = socket.socketpair()
         self._server = ForkServer(self._connection, "warm parent")
@@ -58,7 +56,7 @@ class WarmParent:
                     start_new_session=True,
                 )
             setup = {"role": role, "scratch": str(self.scratch), "overlay": environment.overlay}
-            send_json(self._connection, {**setup, "policy": policy, "preload": modules, "draws": draws})
+            send_json(self._connection, {**setup, "policy": policy, "preload": modules, **rehearsal})
         except BaseException:
             self._connection.close()
             remove_tree(self.scratch)

@@ -65,7 +65,14 @@ def _settings(bundle: Bundle, cells: list[dict[str, Any]]) -> dict[str, Any]:
         "seed_variable": bundle.config.get("seed_variable"),
         "provide_grader": bundle.manifest is not None,
         "datasets": preload.datasets(bundle),
+        "tests_need_drawing": _tests_need_drawing(bundle),
     }
+
+
+@functools.lru_cache(maxsize=1)
+def _tests_need_drawing(bundle: Bundle) -> bool:
+    helpers = (data.decode(errors="ignore") for name, data in bundle.files.items() if name.endswith(".py"))
+    return any(map(source.looks_at_drawing, (*bundle.tests.values(), *helpers)))
 
 
 def _opening(bundle: Bundle, cells: list[dict[str, Any]]) -> Opening:

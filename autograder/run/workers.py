@@ -66,9 +66,8 @@ class Workforce:
     def __init__(self, bundle: Bundle, environment: Environment, policy: Any, modules: list[str]) -> None:
         self._lock = threading.Lock()
         with contextlib.ExitStack() as started:
-            self.students = WarmParent(
-                "nursery", environment, policy, modules, draws=bool(bundle.manifest and bundle.manifest.draws)
-            )
+            draws, grids = (bundle.manifest.draws, bundle.manifest.grids) if bundle.manifest else (False, [])
+            self.students = WarmParent("nursery", environment, policy, modules, draws=draws, grids=grids)
             started.callback(self.students.close)
             self._judges = WarmParent(
                 "examiner", environment, policy, preload.safe_modules(preload.judge_modules(bundle))

@@ -15,7 +15,7 @@ from typing import Any
 
 from autograder.forks import server
 from autograder.sandbox import confine
-from autograder.untrusted import entry
+from autograder.untrusted import entry, figures
 from autograder.untrusted.session import Session
 
 _ANY_FILE_SIZE = 2**60  # each student lowers it
@@ -35,6 +35,7 @@ def serve(setup: dict[str, Any], request: dict[str, Any], connection: socket.soc
     if not _runs_without_a_trace(session, plan, home):
         return
     signal.setitimer(signal.ITIMER_REAL, 0)
+    figures.follow_the_style()
     folder, random_state = os.getcwd(), random.getstate()
     gc.freeze()
 

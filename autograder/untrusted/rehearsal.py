@@ -15,14 +15,14 @@ from autograder.wire.codec import rehearse_codec
 _DOCTEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> 1\\n2'}]}]}"
 
 
-def warm_lazy_paths(shell: Any) -> None:
+def warm_lazy_paths(shell: Any, grids: list[int]) -> None:
     shell.run_cell("pass\nNone")
     testfiles.run_case(testfiles.load(_DOCTEST, "q"), 0, {})
     rehearse_codec()
     for module, use in (
         ("pandas", _pandas),
         ("sklearn.linear_model", _sklearn),
-        ("matplotlib.pyplot", _pyplot),
+        ("matplotlib.pyplot", lambda plt: _pyplot(plt, grids)),
     ):
         if module in sys.modules:
             # Only speed depends on this, and a course may pin versions that we have never seen.
@@ -53,7 +53,7 @@ def _sklearn(linear_model: Any) -> None:
         linear_model.LinearRegression().fit(pd.DataFrame(features), pd.Series(labels))
 
 
-def _pyplot(plt: Any) -> None:
+def _pyplot(plt: Any, grids: list[int]) -> None:
     _, axes = plt.subplots(figsize=(7, 3))
     axes.plot([0, 1], label="a")
     axes.hist([0, 1], bins=2)
@@ -62,4 +62,4 @@ def _pyplot(plt: Any) -> None:
     axes.set(title="Title", xlabel="x")
     axes.legend()
     plt.show()
-    figures.stock_figures(plt)
+    figures.install(plt, grids)

@@ -43,7 +43,7 @@ class Session:
         sys.path.append(self._folder)
         sys.stdout = sys.stderr = self._sink
         adapters.begin(self._check, plan["datasets"])
-        self._shell.observer = self
+        self._shell.observer, self._shell.draws_every_figure = self, plan["tests_need_drawing"]
         self._shell.user_ns["sys"] = sys  # Otter's own first cell leaves it there
         if plan["provide_grader"]:
             self._shell.user_ns["grader"] = adapters.Notebook()

@@ -85,7 +85,7 @@ class _Formatter(DisplayFormatter):
             obj._repr_html_()  # Otter draws a random emoji here, which moves the `random` module on
             return {}, {}
         shell = NotebookShell.instance()
-        if shell.on_display:
+        if shell.on_display or shell.draws_every_figure:
             return super().format(obj, include=["text/plain", "image/png"])
         # A student's own __repr__ is code that they wrote, so it runs.
         if getattr(type(obj), "__module__", "") == "__main__":
@@ -106,6 +106,11 @@ class _Publisher(DisplayPublisher):
 
 
 class _Hook(DisplayHook):
+    def quiet(self) -> bool:
+        """IPython tokenises the cell to find a final semicolon."""
+        history: Any = NotebookShell.instance().history_manager
+        return ";" in "".join(history.input_hist_parsed[-1:]) and super().quiet()
+
     def write_output_prompt(self) -> None:
         """Jupyter prints no Out[n] on standard output."""
 
@@ -117,6 +122,7 @@ class NotebookShell(InteractiveShell):
     observer: StatementObserver | None = None
     on_display: Callable[[str, str], None] | None = None
     last_error: BaseException | None = None
+    draws_every_figure = False
     _depth = 0
 
     async def run_code(self, code_obj: CodeType, result: Any = None, *, async_: bool = False) -> bool:
