@@ -21,7 +21,7 @@ from autograder.gradebook.standings import Standings
 from autograder.gradebook.store import Assignment, Gradebook
 from autograder.intake.discover import Intake
 from autograder.records import Limits
-from autograder.report import publish, table
+from autograder.report import code_view, publish, table
 from autograder.run import preload
 from autograder.run.environment import Environment, choose_environment
 from autograder.sandbox.guards import ALL_GUARDS, NO_GUARDS
@@ -30,6 +30,7 @@ from autograder.text import storable
 
 CHANGES = "changes.csv"
 _LOCK = ".grade.lock"
+_LIKELY_TO_NEED_A_CODE_PAGE = 20  # submissions
 _OUR_FILES = (
     *(
         store.FILE_NAME,
@@ -39,7 +40,7 @@ _OUR_FILES = (
         CHANGES,
         publish.REPORT,
     ),
-    *(*publish.FOLDERS, _LOCK, ".table.lock", ".pages.lock"),
+    *(*publish.FOLDERS, *publish.LOCKS, _LOCK),
 )
 
 
@@ -146,7 +147,10 @@ def _grade_pending(
         return 0
     sample = pending[:: max(1, len(pending) // preload.SAMPLE_SIZE)]
     modules = preload.choose(bundle, [book.work(digest) for digest in sample])
-    with _engine(bundle, environment, options, modules, say) as engine:
+    starting = _engine(bundle, environment, options, modules, say)
+    if len(pending) >= _LIKELY_TO_NEED_A_CODE_PAGE:
+        code_view.warm_up()
+    with starting as engine:
         engine.require_out_of_reach(private)
         book.set_setting("assignment", Assignment(bundle.name, run, engine.questions, bundle.manifest, options.sandbox))
         works = ((digest, book.work(digest, with_files=True)) for digest in pending)

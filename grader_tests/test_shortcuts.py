@@ -85,7 +85,7 @@ def test_figures_made_ahead_of_time_have_the_same_pixels(stocked, style):
     from_stock = (
         "import gc\naxes = plt.subplots(2, 2)[1][1, 1]\nassert all(each is not axes for each in gc.get_objects())"
     )
-    assert grade(stocked, cells[0], from_stock).errors == []
+    assert grade(stocked, cells[0], "%matplotlib inline", from_stock).errors == []
 
 
 @pytest.mark.parametrize("ending", ["", "plt.show()"])

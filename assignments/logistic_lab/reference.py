@@ -7,6 +7,14 @@ import numpy as np
 import hints
 from gradekit import Answer, Hint, close
 
+_GENERATOR = np.random.RandomState()
+
+
+def seeded(seed: int) -> np.random.RandomState:
+    """Making a new generator for each test would take ten times as long."""
+    _GENERATOR.seed(seed)
+    return _GENERATOR
+
 
 def sigmoid(a: Any) -> Any:
     return 0.5 + 0.5 * np.tanh(np.asarray(a) / 2)
@@ -35,7 +43,7 @@ def train_logistic_regression(X: Any, y: Any, lr: float = 0.1, n_iterations: int
 
 def problem(seed: int, rows: int, weights: int) -> Any:
     """X with its column of ones, overlapping classes y, and some theta."""
-    random = np.random.RandomState(seed)
+    random = seeded(seed)
     X = np.column_stack([np.ones(rows), random.normal(size=(rows, weights - 1))])
     y = (random.uniform(size=rows) < predict_proba(X, np.linspace(0.6, -1.2, weights))).astype(int)
     return X, y, random.normal(size=weights)
@@ -52,7 +60,7 @@ def optimum(X: Any, y: Any) -> Any:
 
 def table(seed: int) -> Any:
     """Raw features on very different scales, and a split whose test rows are unlike the others."""
-    random = np.random.RandomState(seed)
+    random = seeded(seed)
     raw = random.normal([300, -40, 8], [90, 12, 4], size=(23, 3))
     order = random.permutation(23)
     raw[order[16:]] += [150, 20, -6]

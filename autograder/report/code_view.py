@@ -27,10 +27,12 @@ def _exporter() -> Any:
     return exporter
 
 
-def page(row: Standing, work: Work, result: Result) -> bytes:
-    with without_iri_grammar():
-        import nbformat
+def warm_up() -> None:
+    """The first page takes most of a second, which a run can spend while it waits for its workers."""
+    _as_html([])
 
+
+def page(row: Standing, work: Work, result: Result) -> bytes:
     faults: dict[int, list[str]] = {}
     for error in result.errors:
         faults.setdefault(error.cell, []).append(f"Line {error.line}: {error.kind}: {error.message}")
@@ -50,10 +52,16 @@ def page(row: Standing, work: Work, result: Result) -> bytes:
         for number, cell in enumerate(work.cells, 1)
         if cell.kind == "code"
     ]
-    notebook = nbformat.from_dict({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells})
-    with warnings.catch_warnings(action="ignore"):
-        body, _ = _exporter().from_notebook_node(notebook)
     failed = [
         (test, verdict.message) for test, cases in result.verdicts.items() for verdict in cases if not verdict.passed
     ]
-    return render("code.html", language="en", row=row, body=Markup(body), failed=failed)
+    return render("code.html", language="en", row=row, body=_as_html(cells), failed=failed)
+
+
+def _as_html(cells: list[dict[str, Any]]) -> Markup:
+    with without_iri_grammar():
+        import nbformat
+
+    notebook = nbformat.from_dict({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells})
+    with warnings.catch_warnings(action="ignore"):
+        return Markup(_exporter().from_notebook_node(notebook)[0])

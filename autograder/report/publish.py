@@ -13,18 +13,19 @@ from autograder.report import code_view, feedback, overview
 from autograder.report.table import write_table
 
 REPORT = "report.html"
+LOCKS = _TABLE_LOCK, _PAGES_LOCK = ".table.lock", ".pages.lock"
 FOLDERS = ("feedback", "staff", "results", "grading-summaries")
 
 
 def publish(book: Gradebook, *, table_only: bool = False) -> Standings:
     """Does nothing while a run is unfinished, so that the last whole table stays."""
     # Under the lock, so that an older view cannot overwrite a newer one.
-    with FileLock(book.folder / ".table.lock"):
+    with FileLock(book.folder / _TABLE_LOCK):
         table = standings(book)
         if table.is_complete:
             write_table(book.folder, table)
     if table.is_complete and not table_only:
-        with FileLock(book.folder / ".pages.lock"):
+        with FileLock(book.folder / _PAGES_LOCK):
             _write_pages(book, table)
     return table
 

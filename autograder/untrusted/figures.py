@@ -30,7 +30,7 @@ class _Stock:
                 self._spare_axes[figure] = [self._add_subplot(figure) for _ in range(size)]
                 for axes in self._spare_axes[figure]:
                     figure.delaxes(axes)
-            self._unused, self._settings = list(self._spare_axes), dict(dict.items(self._plt.rcParams))
+            self._unused, self._settings = list(self._spare_axes), self._style()
 
     def figure(self, *arguments: Any, **keywords: Any) -> Any:
         size = self._settings["figure.figsize"] if keywords.get("figsize") is None else keywords["figsize"]
@@ -61,7 +61,10 @@ class _Stock:
         return self._add_subplot(figure, axes)
 
     def _suits_the_style(self) -> bool:
-        return dict.__eq__(self._plt.rcParams, self._settings)
+        return self._style() == self._settings
+
+    def _style(self) -> dict[str, Any]:
+        return dict(dict.items(self._plt.rcParams), backend=None)  # %matplotlib inline only respells the backend
 
 
 _stocks: list[_Stock] = []

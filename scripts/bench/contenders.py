@@ -136,6 +136,8 @@ def _floor(zip_path: Path, notebooks: list[Path], with_tests: bool) -> float:
         adapters.begin(lambda name, _: tests[name].run(shell.user_ns) if with_tests else None, [])
         for source in cells[0]:
             shell.run_cell(source)
+        if plt := sys.modules.get("matplotlib.pyplot"):
+            vars(plt)["draw_all"] = lambda: None  # or a cell that fails before plt.show() has its figure drawn
         gc.freeze()
         started = time.perf_counter()
         for number, sources in enumerate(cells):
