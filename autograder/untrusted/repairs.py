@@ -18,6 +18,8 @@ _originals: dict[str, Any] = {}
 
 def remember_builtins() -> None:
     _originals.update({name: value for name, value in _BUILTINS.items() if callable(value) and name[0] != "_"})
+    for name in ("exit", "quit"):  # IPython itself removes these while a cell runs
+        _originals.pop(name, None)
 
 
 def restore_broken_builtins() -> None:
