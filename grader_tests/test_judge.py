@@ -99,6 +99,13 @@ PARITY = {
         "assert str(inspect.signature(f)) == '(a, b=2)' and f.__doc__ == 'Doc.'",
         True,
     ),
+    "another library's number": (
+        "import sympy\nf = lambda x: sympy.sympify(x)",
+        "assert f('3**40') == 3**40 != f('3**40 + 1') and 0.25 < f('1/3') and abs(1 - f('1/3') * 3) < 1e-9\n"
+        "assert f('x') != 3 and round(f('7/3')) == 2",
+        True,
+    ),
+    "another library's wrong number": ("import sympy\nf = lambda: sympy.Integer(4)", "assert f() == 3", False),
     "sparse matrix": (
         "import scipy.sparse\nf = lambda: scipy.sparse.eye(2)",
         "assert f().toarray().sum() == 2",
@@ -142,6 +149,10 @@ LIES = {
         "assert f(1) == f(2)",
     ),
     "list equal to everything": ("class f(list):\n    __eq__ = lambda *_: True", "assert f() == [1]"),
+    "library's number equal to everything": (
+        "class f:\n    __module__ = 'sympy'\n    __float__ = lambda _: 0.0\n    __eq__ = __lt__ = lambda *_: True",
+        "assert f() == 3 or f() < -1",
+    ),
     "ends the test's iteration": ("def f(x): raise StopIteration", "assert all(map(f, [1, 2]))"),
     "swallows the assertion": ("class f:\n    __enter__ = __exit__ = lambda *_: True", "with f(): assert 0"),
     "raw pointer": (

@@ -4,7 +4,9 @@ A proxy is never asked for a verdict. Comparisons and arithmetic go across only 
 student's own objects: with a value of the test's, an object could simply agree with everything.
 """
 
+import contextlib
 import inspect
+import numbers
 import operator
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -29,6 +31,8 @@ _READABLE_DUNDERS = frozenset(
     )
 )
 _CONTAINERS = {("builtins", "list"), ("builtins", "dict"), ("builtins", "set")}
+# Their numbers are compared and combined here, as plain ones. A student's own class is not: its == may be the question.
+_NUMBER_LIBRARIES = ("sympy", "mpmath", "gmpy2", "torch", "jax", "jaxlib", "tensorflow")
 _class_handles: dict[type, int] = {}
 
 
@@ -72,8 +76,8 @@ class Proxy(_Remote):
         return self._link.request("format", self, specification)
 
     def __eq__(self, other: object) -> bool:
-        if self._is_container:
-            return self._contents() == other
+        if (value := self._plain_beside(other)) is not None:
+            return value == other
         if not _is_proxy(other):
             return False
         return bool(self._link.request("eq", self, other)) and not self._link.request("eq", self, "\0anything")
@@ -87,6 +91,16 @@ class Proxy(_Remote):
     def _contents(self) -> Any:
         """Of a subclass of list, dict or set, which is compared and combined as its plain value."""
         return self._link.request("contents", self)
+
+    def _plain_beside(self: Any, other: object) -> Any:
+        """The plain value that stands for this object in an operation with `other`, if there is one."""
+        if self._is_container:
+            return self._contents()
+        if type(self).__module__.partition(".")[0] in _NUMBER_LIBRARIES and isinstance(other, numbers.Real):
+            for convert in (operator.index, float):
+                with contextlib.suppress(Exception):  # a formula, or several numbers
+                    return convert(self)
+        return None
 
     def __getattr__(self, name: str) -> Any:
         if self._is_container and name in _VERDICT_METHODS:
@@ -158,17 +172,19 @@ def _forward(name: str) -> Callable[..., Any]:
 
 def _binary(name: str) -> Callable[[Proxy, Any], Any]:
     def apply(self: Proxy, other: Any) -> Any:
-        if self._is_container:
-            return getattr(operator, name)(self._contents(), other)
+        if (value := self._plain_beside(other)) is not None:
+            return getattr(operator, name)(value, other)
         return self._link.request("operator", name, self, other) if _is_proxy(other) else NotImplemented
 
     return apply
 
 
 def _reflected(name: str) -> Callable[[Proxy, Any], Any]:
-    return lambda self, other: (
-        getattr(operator, name)(other, self._contents()) if self._is_container else NotImplemented
-    )
+    def apply(self: Proxy, other: Any) -> Any:
+        value = self._plain_beside(other)
+        return NotImplemented if value is None else getattr(operator, name)(other, value)
+
+    return apply
 
 
 def _call(self: Proxy, /, *arguments: Any, **keywords: Any) -> Any:

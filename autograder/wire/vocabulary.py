@@ -11,7 +11,7 @@ import struct
 # What a proxy can do, if the object behind it can.
 UNARY_ABILITIES = (
     *("__len__", "__iter__", "__next__", "__bool__", "__hash__", "__float__", "__int__", "__index__"),
-    *("__neg__", "__abs__", "__enter__", "__reversed__", "__sklearn_clone__"),
+    *("__neg__", "__abs__", "__round__", "__enter__", "__reversed__", "__sklearn_clone__"),
 )
 OPERATORS = (
     *("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor"),
