@@ -103,12 +103,20 @@ def export(
     *,
     column: str | None = None,
     allow_unmarked: bool = False,
+    allow_missing_library: bool = False,
 ) -> "Exported":
     from autograder.export.fill import export_grades
     from autograder.gradebook.store import Gradebook
 
     with Gradebook(Path(out)) as book:
-        return export_grades(book, Path(into), Path(filled), column, allow_unmarked=allow_unmarked)
+        return export_grades(
+            book,
+            Path(into),
+            Path(filled),
+            column,
+            allow_unmarked=allow_unmarked,
+            allow_missing_library=allow_missing_library,
+        )
 
 
 def doctor() -> "Diagnosis":

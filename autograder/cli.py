@@ -80,6 +80,9 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("-o", "--output", metavar="FILLED_FILE", type=Path, required=True)
     export.add_argument("--column", metavar="NAME", help="the grade item, if the file has several")
     export.add_argument("--allow-unmarked", action="store_true", help="count unmarked questions as zero")
+    export.add_argument(
+        "--allow-missing-library", action="store_true", help="accept scores despite an import that half the class lacks"
+    )
 
     command(commands.doctor, "say which protections this machine gives")
     return parser

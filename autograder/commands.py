@@ -128,6 +128,7 @@ def export(arguments: Namespace) -> int:
         arguments.output,
         column=arguments.column,
         allow_unmarked=arguments.allow_unmarked,
+        allow_missing_library=arguments.allow_missing_library,
     )
     say(f"Filled {counted(outcome.filled, 'grade')} into {arguments.output}, for {outcome.lms.title()}.")
     say(

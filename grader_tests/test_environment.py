@@ -12,7 +12,7 @@ from autograder.files import write_tree
 from autograder.report.overview import class_warnings
 from autograder.run.environment import choose_environment
 from autograder.run.requirements import read_needs
-from support import zipped
+from support import run, zipped
 
 TEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> answer\\n42'}]}]}"
 SCRIPT = b"import tiny_course_library\nanswer = tiny_course_library.ANSWER\n"
@@ -115,3 +115,16 @@ def test_import_and_question_that_fail_for_everyone_are_pointed_out(tmp_path):
     first, second = class_warnings(api.grade(tmp_path / "a.zip", tmp_path / "in", tmp_path / "out").table)
     assert first.startswith("`import tiny_course_library` fails in 3 of 3")
     assert second.startswith("q scores 0 in 3 of 3")
+
+
+def test_scores_lost_to_a_missing_library_are_not_exported(tmp_path):
+    scripts = {f"in/s{n}.py": SCRIPT + b"#" * n for n in range(3)}
+    scripts |= {"in/right.py": b"answer = 42\n" + SCRIPT, "in/typo.py": b"import nummpy"}
+    write_tree(tmp_path, {"a.zip": zip_with(), "lms.csv": b"Username,Lab Points Grade\n#s0,\n#right,\n", **scripts})
+    rows = api.grade(tmp_path / "a.zip", tmp_path / "in", tmp_path / "out").table.rows
+    assert [row.status for row in rows] == ["Completed", *["Missing library: tiny_course_library"] * 3, "Completed"]
+    export = ("export", "out", "--into", "lms.csv", "-o", "filled.csv")
+    assert "3 submissions lost points and could not import tiny_course_library" in run(*export, cwd=tmp_path).stderr
+    assert not (tmp_path / "filled.csv").exists()
+    assert run(*export, "--allow-missing-library", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "filled.csv").read_text().endswith("#s0,0.00\n#right,1.00\n")

@@ -27,12 +27,16 @@ class Exported:
     warnings: list[str] = field(default_factory=list)
 
 
-def export_grades(book: Gradebook, into: Path, output: Path, column: str | None, *, allow_unmarked: bool) -> Exported:
+def export_grades(
+    book: Gradebook, into: Path, output: Path, column: str | None, *, allow_unmarked: bool, allow_missing_library: bool
+) -> Exported:
     table = standings(book)
     file = read_grade_file(into, column, table.assignment.name)
     if output.exists() and (output.is_dir() or output.samefile(into)):
         raise InputError(f"-o must name a new file, so that {into.name} stays as the LMS gave it")
     _require_final(table, allow_unmarked=allow_unmarked)
+    if not allow_missing_library:
+        _require_libraries(table)
     outcome = Exported(file.lms, warnings=table.warnings)
     pages: dict[str, Standing] = {}
     uses_comma = file.lms == "brightspace" and any(
@@ -73,6 +77,16 @@ def _require_final(table: Standings, *, allow_unmarked: bool) -> None:
         raise InputError(
             f"{listing(names)} is unmarked in {counted(len(waiting), 'submission')}: "
             "use `autograder mark`, or pass --allow-unmarked to count it as zero"
+        )
+
+
+def _require_libraries(table: Standings) -> None:
+    if held := [row for row in table.rows if row.missing_libraries]:
+        names = sorted({name for row in held for name in row.missing_libraries})
+        raise InputError(
+            f"{counted(len(held), 'submission')} lost points and could not import {listing(names)}: "
+            "add it to the zip's requirements, or pass --python, and grade again; "
+            "if the course does not use it, pass --allow-missing-library"
         )
 
 

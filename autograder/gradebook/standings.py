@@ -9,9 +9,10 @@ from autograder.gradebook import deadline
 from autograder.gradebook.store import Assignment, Entry, Gradebook
 from autograder.records import Question, Submission
 from autograder.report.words import stop_in_full
-from autograder.text import listing, natural_key
+from autograder.text import counted, listing, natural_key
 
 COMPLETED = "Completed"
+SMALLEST_CLASS = 3  # in which a pattern says more of the assignment than of the students
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Standing:
     unmarked: list[str] = field(default_factory=list)
     stale: list[str] = field(default_factory=list)  # marked on an earlier version of the work
     lacks_time: bool = False  # there is a deadline, but nothing tells when the work came in
+    missing_libraries: list[str] = field(default_factory=list)  # that half the class lacks, if it lost points
     notes: list[str] = field(default_factory=list)
     page: str = ""  # the name of its files in OUT
 
@@ -51,12 +53,14 @@ def standings(book: Gradebook) -> Standings:
         rules = deadline.Deadline(path, [entry.submission for entry in entries], book.folder)
     rows = [standing(assignment, entry, rules.penalty(entry.submission) if rules else 0) for entry in entries]
     _name_pages(rows)
+    library_warnings = _blame_missing_libraries(assignment, rows)
     concerns = {
         f"{deadline.FILE_NAME} names people with no submission": rules.unmatched if rules else [],
         "Marked before the submission changed": [row.submission.file for row in rows if row.stale],
         "No submission time, so no late penalty": [row.submission.file for row in rows if row.lacks_time],
     }
-    return Standings(assignment, rows, [f"{text}: {listing(names)}." for text, names in concerns.items() if names])
+    warnings = [f"{text}: {listing(names)}." for text, names in concerns.items() if names]
+    return Standings(assignment, rows, warnings + library_warnings)
 
 
 def standing(assignment: Assignment, entry: Entry, late_share: float | None) -> Standing:
@@ -101,6 +105,25 @@ def _status(entry: Entry) -> str:
     if entry.result.failure:
         return f"Grader failure: {entry.result.failure}"
     return "; ".join(stop_in_full(stop, "en") for stop in entry.result.stops[:10]) or COMPLETED
+
+
+def _blame_missing_libraries(assignment: Assignment, rows: list[Standing]) -> list[str]:
+    """An import that fails for half the class is the environment's fault, not theirs. Return the warnings."""
+    graded = [(row, result) for row in rows if (result := row.entry.result) and not result.failure]
+    failures = Counter(name for _, result in graded for name in result.missing_modules)
+    common = {name: count for name, count in failures.most_common(5) if 2 * count >= len(graded)}
+    for row, result in graded:
+        if any((row.points[q.name] or 0) < q.points for q in assignment.questions if not q.manual):
+            row.missing_libraries = [name for name in result.missing_modules if common.get(name, 0) >= SMALLEST_CLASS]
+        if row.missing_libraries:
+            earlier = "" if row.status == COMPLETED else f"; {row.status}"
+            row.status = f"Missing library: {', '.join(row.missing_libraries)}{earlier}"
+    return [
+        f"`import {name}` fails in {count} of {counted(len(graded), 'submission')}. "
+        "If the course uses it, these grades are too low: "
+        "add it to the zip's requirements, or pass --python, and grade again."
+        for name, count in common.items()
+    ]
 
 
 def _name_pages(rows: list[Standing]) -> None:

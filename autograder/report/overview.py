@@ -3,7 +3,7 @@
 import statistics
 from collections import Counter
 
-from autograder.gradebook.standings import COMPLETED, Standing, Standings
+from autograder.gradebook.standings import COMPLETED, SMALLEST_CLASS, Standing, Standings
 from autograder.gradebook.store import Assignment
 from autograder.records import Result
 from autograder.report.pages import render
@@ -11,7 +11,6 @@ from autograder.report.words import likely_mistake
 from autograder.text import counted, listing
 
 _NEARLY_EVERYONE = 0.8
-_SMALLEST_CLASS = 3
 _BINS = 10
 
 
@@ -40,15 +39,7 @@ def guarantee(assignment: Assignment) -> str:
 def class_warnings(table: Standings) -> list[str]:
     results = _results(table)
     warnings = list(table.warnings)
-    missing = Counter(name for r in results for name in r.missing_modules)
-    for name, count in missing.most_common(5):
-        if 2 * count >= len(results):
-            warnings.append(
-                f"`import {name}` fails in {count} of {counted(len(results), 'submission')}. "
-                "If the course uses it, these grades are too low: "
-                "add it to the zip's requirements, or pass --python, and grade again."
-            )
-    for question in table.assignment.questions if len(results) >= _SMALLEST_CLASS else ():
+    for question in table.assignment.questions if len(results) >= SMALLEST_CLASS else ():
         failures = [sum(not r.verdicts[question.test][at].passed for r in results) for at in range(len(question.cases))]
         zeros = sum(r.scores.get(question.name) == 0 for r in results)
         if question.points and zeros >= _NEARLY_EVERYONE * len(results):
