@@ -1,7 +1,8 @@
 """Our whole command beside stock Otter, nbgrader and the floor. Any score that differs from Otter's stops it."""
 
+import shutil
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import classes
 import contenders
 from contenders import BIN, timed
 
-_SAMPLE, _FLOOR_SAMPLE = 8, 100
+_SAMPLE, _FLOOR_SAMPLE, _ROUNDS = 8, 100, 3
 _HEADER = ("Work", "Ours", "Otter", "nbgrader", "Floor", "Floor, no tests", "Otter ÷ ours", "Ours ÷ floor")
 _Maker = Callable[..., tuple[Path, list[Path]]]
 
@@ -30,17 +31,30 @@ def workshop(folder: Path, count: int | None) -> None:
 
 
 def _side_by_side(folder: Path, count: int, works: dict[str, _Maker]) -> None:
-    print(f"Time per submission, in a class of {count}:\n| {' | '.join(_HEADER)} |\n{'|---' * len(_HEADER)}|")
+    print(f"Median time per submission, in a class of {count}:\n| {' | '.join(_HEADER)} |\n{'|---' * len(_HEADER)}|")
     for number, (label, make) in enumerate(works.items()):
         here = folder / str(number)
         zip_path, notebooks = make(here, count=count)
-        ours = contenders.ours(zip_path, here / "class", here / "out").seconds / count
-        otter, stock = contenders.otter_pool(zip_path, notebooks[:_SAMPLE])
-        _require_same_scores(here, dict(zip(notebooks, stock, strict=False)))
-        nbgrader = contenders.nbgrader_pool(zip_path, notebooks[:_SAMPLE])
-        floor, bare = (contenders.floor(zip_path, notebooks[:_FLOOR_SAMPLE], with_tests=flag) for flag in (True, False))
-        times = " | ".join(f"{1000 * seconds:.0f} ms" for seconds in (ours, otter, nbgrader, floor, bare))
-        print(f"| {label} | {times} | {otter / ours:.1f} | {ours / floor:.2f} |", flush=True)
+        # A shared machine's speed drifts, so the contenders take turns and each round gives its own ratios.
+        rounds = [_round(here, zip_path, notebooks) for _ in range(_ROUNDS)]
+        ours, otter, _, floor, _ = columns = list(zip(*rounds, strict=True))
+        times = " | ".join(f"{1000 * statistics.median(column):.0f} ms" for column in columns)
+        print(f"| {label} | {times} | {_ratio(otter, ours, 1)} | {_ratio(ours, floor, 2)} |", flush=True)
+
+
+def _round(folder: Path, zip_path: Path, notebooks: list[Path]) -> tuple[float, ...]:
+    shutil.rmtree(folder / "out", ignore_errors=True)
+    floor = contenders.floor(zip_path, notebooks[:_FLOOR_SAMPLE], with_tests=True)
+    ours = contenders.ours(zip_path, folder / "class", folder / "out").seconds / len(notebooks)
+    otter, stock = contenders.otter_pool(zip_path, notebooks[:_SAMPLE])
+    _require_same_scores(folder, dict(zip(notebooks, stock, strict=False)))
+    nbgrader = contenders.nbgrader_pool(zip_path, notebooks[:_SAMPLE])
+    return ours, otter, nbgrader, floor, contenders.floor(zip_path, notebooks[:_FLOOR_SAMPLE], with_tests=False)
+
+
+def _ratio(above: Sequence[float], below: Sequence[float], digits: int) -> str:
+    ratios = [top / bottom for top, bottom in zip(above, below, strict=True)]
+    return f"{statistics.median(ratios):.{digits}f} ({min(ratios):.{digits}f} to {max(ratios):.{digits}f})"
 
 
 def agreement(folder: Path, count: int | None) -> None:
