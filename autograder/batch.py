@@ -81,8 +81,8 @@ def run_batch(zip_path: Path, paths: Sequence[Path], out: Path, options: Options
     paths = list({path.resolve(): path for path in paths}.values())
     left_out = {zip_path.resolve(), out.resolve(), *(out.resolve() / name for name in _OUR_FILES)}
     intake = Intake(bundle, left_out, options.extension)
-    # Each PATH's first submission is read now, so that a mistyped PATH leaves no trace.
-    for path in paths:
+    # A folder's first submission is read now, so that a mistyped PATH leaves no trace.
+    for path in itertools.filterfalse(Path.is_file, paths):
         with contextlib.closing(Intake(bundle, left_out, options.extension).read(path)) as found:
             next(found)
     for note in bundle.notes:
