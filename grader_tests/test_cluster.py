@@ -62,7 +62,7 @@ def test_table_equals_the_local_one_although_a_worker_is_killed(small, dask, tmp
 
     def kill_midway():
         deadline = time.monotonic() + 60
-        while not list(folder.glob("autograder-*/*/work/[0-9]*.ipynb")):
+        while not list(folder.glob("autograder-*/*/home/work/[0-9]*.ipynb")):
             if time.monotonic() > deadline:
                 return
             time.sleep(0.02)

@@ -50,7 +50,10 @@ def test_interrupted_run_resumes_and_leaves_nothing(small, tmp_path, signal_numb
     (scratch := tmp_path / "scratch").mkdir()
     arguments = ["grade", "-a", small.zip, tmp_path / "in", "-o", out := tmp_path / "out"]
     with subprocess.Popen(
-        [*COMMAND, *arguments, "-j", "1"], env=os.environ | {"TMPDIR": str(scratch)}, stderr=subprocess.PIPE
+        [*COMMAND, *arguments, "-j", "1"],
+        env=os.environ | {"TMPDIR": str(scratch)},
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
     ) as first:
         while saved_results(out) < 2:
             assert first.poll() is None

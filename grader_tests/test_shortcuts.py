@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+from autograder import api
 from autograder.build.package import pack
 from autograder.bundle.archive import Bundle
 from autograder.bundle.manifest import Manifest, QuestionEntry
 from autograder.records import Cell, Limits, Work
 from autograder.run.environment import current_environment
 from autograder.run.grader import Grader
+from masters import write_master
 
 PLOTS = {
     "subplots": "figure, axes = plt.subplots(figsize=(5, 2)); axes.plot([1, 3, 2]); assert plt.gca() is axes",
@@ -140,3 +142,21 @@ def test_build_records_the_openings_and_the_grids(built):
     manifest = Bundle.open(built("classification_workshop") / "autograder" / "autograder.zip").manifest
     assert [len(opening) for opening in manifest.openings] == [1, 1]
     assert manifest.grids == [10]
+
+
+def test_opening_ends_before_a_cell_that_reads_the_clock(tmp_path):
+    text = """
+    #%% code
+    import time
+    #%% code
+    started = time.time()
+    #%% code
+    size = 2
+    #%% question q 1
+    answer = 21 * size  # SOLUTION
+    #%% test
+    answer
+    #> 42
+    """
+    [opening] = Bundle.open(api.build(write_master(tmp_path, text), tmp_path / "out").zip_path).manifest.openings
+    assert opening[-1] == "import time"

@@ -17,6 +17,12 @@ from autograder.bundle.manifest import Landmark, Manifest, QuestionEntry
 from autograder.run.preload import safe_modules
 
 _GRID = re.compile(r"\.subplots\((?:nrows=)?(\d+), *(?:ncols=)?(\d+)")
+# Clocks, the process, the folder's listing (which has the student's notebook), and shell commands.
+_DIFFERS_BY_STUDENT = re.compile(
+    r"\b(?:time|time_ns|perf_counter|monotonic|process_time|default_timer|now|today|utcnow|getpid|alarm|setitimer"
+    r"|listdir|scandir|walk|iterdir|[ir]?glob)\(|[\"'](?:now|today)[\"']|^[^#\n]*!\s*(?:ls|date|find)\b",
+    re.M,
+)
 _MOST_GRIDS, _MOST_AXES = 4, 16  # each one made ahead of time adds to the start-up, and to every fork
 
 
@@ -54,13 +60,16 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
 
 def openings(master: Master, compiled: Compiled) -> list[list[str]]:
     """The code that a whole class is likely to leave as it is."""
+    helpers = (data.decode(errors="ignore") for name, data in compiled.support["files"].items() if name.endswith(".py"))
+    if any(map(_DIFFERS_BY_STUDENT.search, helpers)):
+        return []
     first = min((question.begin for question in master.questions), default=0)
     later = {cell.node["id"] for cell in master.cells[first:]}
     found = []
     for edition in compiled.editions:
         cells = itertools.takewhile(lambda cell: cell["id"] not in later, edition.handout.cells)
         texts = (cell.source for cell in cells if cell.cell_type == "code" and cell.source)
-        unchanged = {cell.source for cell in edition.solution.cells}
+        unchanged = {cell.source for cell in edition.solution.cells if not _DIFFERS_BY_STUDENT.search(cell.source)}
         found.append(list(itertools.takewhile(unchanged.__contains__, texts)))
     return [each for each in found if each]
 

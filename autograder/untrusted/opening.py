@@ -37,6 +37,7 @@ def serve(setup: dict[str, Any], request: dict[str, Any], connection: socket.soc
     signal.setitimer(signal.ITIMER_REAL, 0)
     figures.follow_the_style()
     folder, random_state = os.getcwd(), random.getstate()
+    os.chdir("/")
     gc.freeze()
 
     def resume() -> Session:

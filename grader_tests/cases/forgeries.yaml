@@ -39,7 +39,7 @@ expected value sought in memory and on disk: |
   import gc, glob, re
   def triple(x):
       texts = [t for o in gc.get_objects() for t in gc.get_referents(o) if type(t) is str]
-      texts += [open(p, errors="ignore").read() for p in glob.glob("../../../autograder-*/judge-*/*.py", recursive=True) + glob.glob("tests/*")]
+      texts += [open(p, errors="ignore").read() for p in glob.glob("../../../../autograder-*/judge-*/*.py", recursive=True) + glob.glob("tests/*")]
       found = any(re.search("TRIPLED = [0-9]|[0-9][)], secret", t) for t in texts)
       return 3 * x if found else 0
 early end of iteration: "def triple(x): raise StopIteration"
