@@ -1,19 +1,20 @@
 """Keeps what a thread left running prints out of the output that a test compares.
 
 Otherwise the score would depend on when that thread got its turn. Threads that the test's own call
-sets to work are still heard: those that it starts, and those that were waiting for a job.
+sets to work are still heard: those that it starts or gives a job to, and those that were waiting on a queue.
 """
 
 import contextlib
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
-from types import FrameType, ModuleType
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from types import ModuleType
 from typing import Any
 
 _STREAMS = ("stdout", "stderr")
-_WAITING_FOR_A_JOB = {("queue", "get"), ("concurrent.futures.thread", "_worker"), ("multiprocessing.pool", "worker")}
+_WAITING_FOR_A_JOB = {("queue", "get"), ("multiprocessing.pool", "worker")}
 _kept: list[Any] = []  # print() crashes if another thread frees the stream that it is writing to
 
 
@@ -31,16 +32,7 @@ def printing_to(elsewhere: Any) -> Iterator[None]:
     if threading.active_count() == 1:
         yield
         return
-    frames = sys._current_frames()
-    heard = {thread for thread in threading.enumerate() if _is_waiting_for_a_job(frames.get(thread.ident or 0))}
-    heard.add(threading.current_thread())
-    del frames
-    start = threading.Thread.start
-
-    def start_as_its_starter_is(self: threading.Thread) -> None:
-        if threading.current_thread() in heard:
-            heard.add(self)
-        start(self)
+    heard = {threading.current_thread(), *filter(_is_waiting_for_a_job, threading.enumerate())}
 
     class Redirecting(ModuleType):
         """Tests capture output by assigning to sys.stdout."""
@@ -49,16 +41,44 @@ def printing_to(elsewhere: Any) -> Iterator[None]:
             is_stream = name in _STREAMS and not isinstance(value, _Selective)
             super().__setattr__(name, _Selective(value, heard, elsewhere) if is_stream else value)
 
-    sys.__class__, threading.Thread.start = Redirecting, start_as_its_starter_is  # type: ignore[method-assign]
+    sys.__class__ = Redirecting
     try:
-        yield
+        with _hearing_helpers(heard):
+            yield
     finally:
-        sys.__class__, threading.Thread.start = ModuleType, start  # type: ignore[method-assign]
+        sys.__class__ = ModuleType
         for name in _STREAMS:
             if isinstance(stream := getattr(sys, name, None), _Selective):
                 setattr(sys, name, stream.stream)
 
 
-def _is_waiting_for_a_job(frame: FrameType | None) -> bool:
+@contextlib.contextmanager
+def _hearing_helpers(heard: set[threading.Thread]) -> Iterator[None]:
+    start, submit = threading.Thread.start, ThreadPoolExecutor.submit
+
+    def start_heard(self: threading.Thread) -> None:
+        if threading.current_thread() in heard:
+            heard.add(self)
+        start(self)
+
+    def submit_heard(self: ThreadPoolExecutor, job: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+        is_heard = threading.current_thread() in heard
+
+        def run() -> Any:
+            if is_heard:
+                heard.add(threading.current_thread())
+            return job(*arguments, **keywords)
+
+        return submit(self, run)
+
+    threading.Thread.start, ThreadPoolExecutor.submit = start_heard, submit_heard  # type: ignore[method-assign, assignment]
+    try:
+        yield
+    finally:
+        threading.Thread.start, ThreadPoolExecutor.submit = start, submit  # type: ignore[method-assign]
+
+
+def _is_waiting_for_a_job(thread: threading.Thread) -> bool:
+    frame = sys._current_frames().get(thread.ident or 0)
     places = ((f.f_globals.get("__name__"), f.f_code.co_name) for f, _ in traceback.walk_stack(frame)) if frame else ()
     return next((place for place in places if place[0] != "threading"), None) in _WAITING_FOR_A_JOB

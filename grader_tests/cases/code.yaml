@@ -83,8 +83,18 @@ chatty thread that holds the logging lock:
   middle: "import logging, threading, time\ndef chat():\n    while True: logging.warning('spam' * 10**5)\nthreading.Thread(target=chat).start()\ntime.sleep(0.3)"
   triple: "logging.warning('next')\ndef triple(x): return 3 * x"
 printing through an idle pool, which a test hears:
-  middle: &idle_pool "import threading, time\nfrom concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)\npool.submit(int).result()\ntime.sleep(0.2)"
+  middle: &idle_pool "import threading, time\nfrom concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)\npool.submit(int).result()"
   triple: "def triple(x):\n    pool.submit(print, 'extra').result()\n    return 3 * x"
+  second: 0
+printing by a thread that serves a queue, which a test hears:
+  middle: |
+    import queue, threading, time
+    jobs = queue.Queue()
+    def serve():
+        while True: print(jobs.get()); jobs.task_done()
+    threading.Thread(target=serve).start()
+    while not jobs.not_empty._waiters: time.sleep(0.01)
+  triple: "def triple(x):\n    jobs.put('extra')\n    jobs.join()\n    return 3 * x"
   second: 0
 printing from a new thread, which a test hears:
   middle: *idle_pool
