@@ -17,7 +17,7 @@ from autograder.bundle.manifest import Landmark, Manifest, QuestionEntry
 from autograder.run.preload import safe_modules
 
 _GRID = re.compile(r"\.subplots\((?:nrows=)?(\d+), *(?:ncols=)?(\d+)")
-# Clocks, the process, the folder's listing (which has the student's notebook), and shell commands.
+# Clocks, the process and the folder's listing (which has the student's notebook), from Python or the shell.
 _DIFFERS_BY_STUDENT = re.compile(
     r"\b(?:time|time_ns|perf_counter|monotonic|process_time|default_timer|now|today|utcnow|getpid|alarm|setitimer"
     r"|listdir|scandir|walk|iterdir|[ir]?glob)\(|[\"'](?:now|today)[\"']|^[^#\n]*!\s*(?:ls|date|find)\b",
