@@ -86,12 +86,17 @@ def nbgrader_pool(zip_path: Path, notebooks: list[Path]) -> float:
 
 def floor(zip_path: Path, notebooks: list[Path], *, with_tests: bool) -> float:
     """Seconds per submission for the same cells in a warm, unconfined fork, with no figure drawn."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _silence) as pool:
         return pool.submit(_floor, zip_path, notebooks, with_tests).result()
 
 
+def _silence() -> None:
+    """Kernels' and notebooks' warnings would bury the table. A worker's failure still comes back as an exception."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
 def _in_warm_pool(grade: Callable[[Path], Any], notebooks: list[Path]) -> tuple[float, list[Any]]:
-    with ProcessPoolExecutor(WORKERS) as pool:
+    with ProcessPoolExecutor(WORKERS, initializer=_silence) as pool:
         list(pool.map(grade, notebooks[:WORKERS]))
         started = time.perf_counter()
         results = list(pool.map(grade, notebooks))
