@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from autograder.errors import GraderError, InputError
+from autograder.common.errors import GraderError, InputError
 
 if TYPE_CHECKING:
-    from autograder.audit.auditor import Audit
-    from autograder.batch import Graded
-    from autograder.build.builder import Built
-    from autograder.doctor import Diagnosis
-    from autograder.export.fill import Exported
-    from autograder.mark.server import MarkingServer
+    from autograder.authoring.audit.auditor import Audit
+    from autograder.authoring.build.builder import Built
+    from autograder.web.server import MarkingServer
+    from autograder.workflows.doctor import Diagnosis
+    from autograder.workflows.export import Exported
+    from autograder.workflows.grade import Graded
 
 __all__ = [
     "GraderError",
@@ -32,17 +32,17 @@ PathLike = str | os.PathLike[str]
 Say = Callable[[str], None]
 
 
-def new(name: PathLike) -> Path:
-    from autograder.build.scaffold import start_assignment
+def new(name: PathLike, **options: Any) -> Path:
+    from autograder.authoring.build.scaffold import start_assignment
 
-    return start_assignment(Path(name))
+    return start_assignment(Path(name), **options)
 
 
 def build(
     master: PathLike, out: PathLike | None = None, *, cell_timeout: float | None = None, say: Say = print
 ) -> "Built":
     """Into `out`/student and `out`/autograder, or else into student/NAME and dist/NAME."""
-    from autograder.build.builder import build_master
+    from autograder.authoring.build.builder import build_master
 
     path = _master_path(master)
     folders = (
@@ -54,7 +54,7 @@ def build(
 
 
 def audit(master: PathLike, *, jobs: int | None = None, say: Say = print) -> "Audit":
-    from autograder.audit.auditor import audit_master
+    from autograder.authoring.audit.auditor import audit_master
 
     return audit_master(_master_path(master), say, jobs)
 
@@ -67,8 +67,8 @@ def grade(
     say: Say = print,
     **options: Any,
 ) -> "Graded":
-    """`options` are the fields of `autograder.batch.Options`."""
-    from autograder.batch import Options, run_batch
+    """`options` are the fields of `autograder.workflows.grade.Options`."""
+    from autograder.workflows.grade import Options, run_batch
 
     listed = [paths] if isinstance(paths, (str, os.PathLike)) else paths
     if not listed:
@@ -78,17 +78,17 @@ def grade(
     return run_batch(Path(zip_path), [Path(path) for path in listed], Path(out), Options(**options), say)
 
 
-def marking_server(out: PathLike, *, port: int = 0, anonymous: bool = False, say: Say = print) -> "MarkingServer":
-    from autograder.mark.server import MarkingServer
+def marking_server(out: PathLike, *, port: int = 0, say: Say = print, **options: Any) -> "MarkingServer":
+    from autograder.web.server import MarkingServer
 
-    return MarkingServer(Path(out), port, say, anonymous=anonymous)
+    return MarkingServer(Path(out), port, say, **options)
 
 
 def import_marks(out: PathLike, sheet: PathLike) -> tuple[int, list[str]]:
     """Return how many marks changed, and the sheet's columns that were not used."""
     from autograder.gradebook import marks
     from autograder.gradebook.store import Gradebook
-    from autograder.report.publish import publish
+    from autograder.views.publish import publish
 
     with Gradebook(Path(out)) as book:
         outcome = marks.import_marks(book, Path(sheet))
@@ -105,8 +105,8 @@ def export(
     allow_unmarked: bool = False,
     allow_missing_library: bool = False,
 ) -> "Exported":
-    from autograder.export.fill import export_grades
     from autograder.gradebook.store import Gradebook
+    from autograder.workflows.export import export_grades
 
     with Gradebook(Path(out)) as book:
         return export_grades(
@@ -120,7 +120,7 @@ def export(
 
 
 def doctor() -> "Diagnosis":
-    from autograder.doctor import diagnose
+    from autograder.workflows.doctor import diagnose
 
     return diagnose()
 

@@ -5,9 +5,9 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from autograder import api
-from autograder.bundle.archive import Bundle
-from autograder.run.environment import current_environment
-from autograder.run.grader import Grader
+from autograder.grading.grader import Grader
+from autograder.otter.archive import Bundle
+from autograder.runtime.environment.choose import current_environment
 from masters import COURSES, write_master
 from support import ROOT, Small, unsealed
 

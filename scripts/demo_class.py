@@ -5,10 +5,10 @@ from pathlib import Path
 
 from nbformat.v4 import new_code_cell
 
-from autograder.audit.catalogue import Answers
-from autograder.build.builder import checked_and_compiled
-from autograder.build.compile import notebook_bytes
-from autograder.files import write_tree
+from autograder.authoring.audit.catalogue import Answers
+from autograder.authoring.build.builder import checked_and_compiled
+from autograder.authoring.build.compile import notebook_bytes
+from autograder.common.files import write_tree
 
 
 def main(master_path: Path, folder: Path) -> None:

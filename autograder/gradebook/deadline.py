@@ -9,12 +9,12 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from autograder.dates import parse_moment
-from autograder.errors import InputError
-from autograder.gradebook.people import Directory
-from autograder.records import Submission
-from autograder.sheets import read_sheet
-from autograder.text import decode, fold
+from autograder.common.dates import parse_moment
+from autograder.common.errors import InputError
+from autograder.common.sheets import read_sheet
+from autograder.common.text import decode, fold
+from autograder.lms.people import Directory
+from autograder.model.submission import Submission
 
 FILE_NAME = "deadline.toml"
 _DAY_SECONDS = 24 * 3600
@@ -82,8 +82,8 @@ class Deadline:
     def _from_worksheet(self, folder: Path, submissions: list[Submission]) -> dict[str, float]:
         if not self._settings.moodle_worksheet:
             return {}
-        from autograder.export.formats import read_grade_file
-        from autograder.export.match import Roster
+        from autograder.lms.grade_file import read_grade_file
+        from autograder.lms.roster import Roster
 
         path = folder / self._settings.moodle_worksheet  # an absolute path stays as it is
         sheet = read_sheet(

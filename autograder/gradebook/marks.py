@@ -3,12 +3,13 @@
 import math
 from pathlib import Path
 
-from autograder.errors import InputError
-from autograder.gradebook.people import Directory
+from autograder.common.errors import InputError
+from autograder.common.sheets import Sheet, number, read_sheet
+from autograder.common.text import fold
 from autograder.gradebook.store import Entry, Gradebook
-from autograder.records import Mark, Question
-from autograder.sheets import Sheet, number, read_sheet
-from autograder.text import fold
+from autograder.lms.people import Directory
+from autograder.model.assignment import Question
+from autograder.model.mark import Mark
 
 _MOST_CHARACTERS = 20_000
 _WHO_HEADERS = (

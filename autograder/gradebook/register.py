@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.gradebook.store import Entry, Gradebook
-from autograder.records import Submission, Work
+from autograder.model.submission import Submission
+from autograder.model.work import Work
 
 
 @dataclass

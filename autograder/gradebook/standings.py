@@ -5,11 +5,12 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from autograder.common.text import counted, listing, natural_key
 from autograder.gradebook import deadline
 from autograder.gradebook.store import Assignment, Entry, Gradebook
-from autograder.records import Question, Submission
-from autograder.report.words import stop_in_full
-from autograder.text import counted, listing, natural_key
+from autograder.model.assignment import Question
+from autograder.model.submission import Submission
+from autograder.views.words import stop_in_full
 
 COMPLETED = "Completed"
 SMALLEST_CLASS = 3  # in which a pattern says more of the assignment than of the students

@@ -11,9 +11,13 @@ from typing import Any
 
 import msgspec
 
-from autograder.bundle.manifest import Manifest
-from autograder.errors import InputError
-from autograder.records import Mark, Question, Result, Submission, Work
+from autograder.common.errors import InputError
+from autograder.model.assignment import Question
+from autograder.model.manifest import Manifest
+from autograder.model.mark import Mark
+from autograder.model.result import Result
+from autograder.model.submission import Submission
+from autograder.model.work import Work
 
 FILE_NAME = "gradebook.sqlite"
 FORMAT = 1

@@ -4,14 +4,15 @@ import contextlib
 import re
 from dataclasses import dataclass, field
 
-from autograder.bundle import source
-from autograder.bundle.archive import Bundle
-from autograder.bundle.outline import Outline
-from autograder.errors import InputError
+from autograder.common.errors import InputError
+from autograder.common.text import listing
 from autograder.intake.items import Item, zip_items
 from autograder.intake.notebook import read_notebook, read_script
-from autograder.records import MEGABYTE, Work
-from autograder.text import listing
+from autograder.model.limits import MEGABYTE
+from autograder.model.work import Work
+from autograder.otter import source
+from autograder.otter.archive import Bundle
+from autograder.otter.outline import Outline
 
 MOST_BYTES = 512 * MEGABYTE
 MOST_FILES = 20_000

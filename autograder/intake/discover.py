@@ -8,14 +8,15 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from autograder.bundle.archive import Bundle
-from autograder.errors import InputError
-from autograder.intake import lms
+from autograder.common.errors import InputError
+from autograder.common.text import storable
+from autograder.intake import claims
 from autograder.intake.choose import choose, is_gradable, is_notebook, is_zip
 from autograder.intake.items import Item, file_item, folder_items, is_junk_name, zip_items
 from autograder.intake.notebook import language_of
-from autograder.records import Submission, Work
-from autograder.text import storable
+from autograder.model.submission import Submission
+from autograder.model.work import Work
+from autograder.otter.archive import Bundle
 
 # Handed in instead of a notebook, these get a row that says so.
 _MISTAKEN = re.compile(r".*\.(pdf|html?|docx?|odt|pages|rar|7z|tar|tgz|gz|rmd|r)", re.I | re.S)
@@ -50,21 +51,21 @@ class Intake:
         if inside := self._download_in([item]):
             yield from self._class(inside, "")
         else:
-            claim = lms.claims({item.name: [item]}).get(item.name)
+            claim = claims.claims({item.name: [item]}).get(item.name)
             # One name alone is thin evidence of Canvas, and two students taken for one would lose a row.
             claim = None if claim and claim.lms == "canvas" and len(claim.attachment) < 5 else claim
             yield self._claimed([(claim, [item])], "") if claim else self._plain([item], "")
 
     def _class(self, items: list[Item], prefix: str) -> Iterator[Found]:
         entries = _by_top_name(items)
-        claims = lms.claims(entries)
+        claimed = claims.claims(entries)
         by_student = defaultdict(list)
-        for name, claim in claims.items():
+        for name, claim in claimed.items():
             by_student[claim.lms, claim.id].append((claim, entries[name]))
         for attempts in by_student.values():
             yield self._claimed(attempts, prefix)
         for name, entry in entries.items():
-            if name in claims or (claims and name in ("index.html", lms.GRADESCOPE_METADATA)):
+            if name in claimed or (claimed and name in ("index.html", claims.GRADESCOPE_METADATA)):
                 continue
             is_file = len(entry[0].parts) == 1
             if (inside := self._download_in(entry)) and not _may_be_one_student(name, inside):
@@ -101,7 +102,7 @@ class Intake:
         file, work, problem = choose(entry, self._bundle)
         return self._finish(Submission(f"file:{prefix}{top}", prefix + (file or top), problem=problem), work)
 
-    def _claimed(self, entries: list[tuple[lms.Claim, list[Item]]], prefix: str) -> Found:
+    def _claimed(self, entries: list[tuple[claims.Claim, list[Item]]], prefix: str) -> Found:
         attempts = defaultdict(list)
         for claim, items in entries:
             attempts[claim.feedback_prefix if claim.lms == "brightspace" else claim.submitted].append((claim, items))
@@ -135,7 +136,7 @@ class Intake:
         return submission, work
 
 
-def _recency(attempt: list[tuple[lms.Claim, list[Item]]]) -> tuple[bool, datetime]:
+def _recency(attempt: list[tuple[claims.Claim, list[Item]]]) -> tuple[bool, datetime]:
     """A later upload of only a report or a helper does not replace the notebook."""
     items = [item for _, each in attempt for item in each if not item.is_junk]
     has_work = any(is_zip(item) or is_notebook(item) for item in items)
@@ -153,7 +154,7 @@ def _by_top_name(items: list[Item]) -> dict[str, list[Item]]:
 
 def _may_be_one_student(name: str, items: list[Item]) -> bool:
     """A student's own folder can hold a file named like tp_1_101_final.ipynb."""
-    found = lms.claims(_by_top_name(items)).values()
+    found = claims.claims(_by_top_name(items)).values()
     is_thin = {claim.lms for claim in found} == {"canvas"} and len({claim.id for claim in found}) == 1
     return is_thin and not name.lower().startswith("submissions")
 
@@ -161,7 +162,7 @@ def _may_be_one_student(name: str, items: list[Item]) -> bool:
 def _is_download(items: list[Item]) -> bool:
     for _ in range(_MOST_WRAPPERS):
         entries = _by_top_name(items)
-        if lms.claims(entries):
+        if claims.claims(entries):
             return True
         if len(entries) != 1:
             break

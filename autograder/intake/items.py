@@ -15,8 +15,8 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.errors import InputError
-from autograder.text import storable
+from autograder.common.errors import InputError
+from autograder.common.text import storable
 
 _JUNK_FOLDERS = frozenset(
     (

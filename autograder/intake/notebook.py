@@ -1,15 +1,19 @@
-"""Reads a notebook or a script into cells. Saved output is dropped, and the format is not policed."""
+"""Reads a notebook or a script into cells. Only the start of saved output is kept, and the format is not policed."""
 
 import json
 import re
 from typing import Any
 
-from autograder.errors import InputError
-from autograder.records import Cell, Work
-from autograder.text import storable, unicode_text
+from autograder.common.errors import InputError
+from autograder.common.text import storable, unicode_text
+from autograder.model.work import Cell, Work
 
 _MOST_CELLS = 5000
 _MOST_SOURCE_CHARACTERS = 20 * 2**20
+_MOST_SAVED_OUTPUTS, _MOST_SAVED_CHARACTERS = 20, 2000
+_SKIPPING_TAGS = ("otter_ignore", "skip-execution")
+# JupyterLab, the classic notebook and Colab.
+_START_TIMES = {"execution": "iopub.execute_input", "ExecuteTime": "start_time", "executionInfo": "timestamp"}
 _WHAT_IT_IS = (
     (rb"%PDF", "a PDF"),
     (rb"PK\x03\x04", "a zip archive or an office document"),
@@ -92,10 +96,23 @@ def _cell(raw: dict[str, Any]) -> Cell:
         kind="code" if raw.get("cell_type") == "code" else "markdown",
         source=_source(raw.get("source", raw.get("input"))),
         id=_source(raw.get("id") or metadata.get("id"))[:100],
-        ignored="otter_ignore" in _sequence(metadata.get("tags")) or bool(otter.get("ignore")),
+        ignored=any(tag in _SKIPPING_TAGS for tag in _sequence(metadata.get("tags"))) or bool(otter.get("ignore")),
         checks=[_source(name) for name in _sequence(otter.get("tests"))[:100]],
         images=images,
+        saved_output=_saved_output(_sequence(raw.get("outputs"))),
+        ran_at=_start_time(metadata),
     )
+
+
+def _saved_output(outputs: list[Any]) -> str:
+    kept = map(_mapping, outputs[:_MOST_SAVED_OUTPUTS])
+    texts = (each.get("text") or _mapping(each.get("data")).get("text/plain") for each in kept)
+    return "\n".join(_source(text) for text in texts if text)[:_MOST_SAVED_CHARACTERS]
+
+
+def _start_time(metadata: dict[str, Any]) -> str:
+    times = (_mapping(metadata.get(key)).get(field) for key, field in _START_TIMES.items())
+    return storable(str(next(filter(None, times), "")))[:40]
 
 
 def _within_limits(work: Work) -> Work:

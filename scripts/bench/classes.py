@@ -9,10 +9,10 @@ import nbformat
 from nbclient import NotebookClient
 
 from autograder import api
-from autograder.audit.catalogue import Answers
-from autograder.build.builder import checked_and_compiled
-from autograder.build.compile import notebook_bytes
-from autograder.files import write_tree
+from autograder.authoring.audit.catalogue import Answers
+from autograder.authoring.build.builder import checked_and_compiled
+from autograder.authoring.build.compile import notebook_bytes
+from autograder.common.files import write_tree
 
 ROOT = Path(__file__).resolve().parents[2]
 LAB, WORKSHOP = "logistic_lab", "classification_workshop"

@@ -22,7 +22,7 @@ from typing import Any
 import nbformat
 import psutil
 
-from autograder.files import write_tree
+from autograder.common.files import write_tree
 
 WORKERS = 2
 BIN = Path(sys.executable).parent
@@ -75,7 +75,7 @@ def our_rows(out: Path) -> dict[str, dict[str, str]]:
 
 
 def otter_pool(zip_path: Path, notebooks: list[Path]) -> tuple[float, list[Scores]]:
-    from autograder.otter_internals.assign import stock_scores
+    from autograder.otter.assign import stock_scores
 
     return _in_warm_pool(partial(stock_scores, zip_path=zip_path), notebooks)
 
@@ -122,9 +122,9 @@ def _nbgrader_execute(zip_path: Path, notebook: Path) -> None:
 
 
 def _floor(zip_path: Path, notebooks: list[Path], with_tests: bool) -> float:
-    from autograder.otter_internals import testfiles
-    from autograder.untrusted import adapters
-    from autograder.untrusted.shell import create_shell
+    from autograder.otter import testfiles
+    from autograder.runtime.student import adapters
+    from autograder.runtime.student.shell import create_shell
 
     os.environ.update(MPLBACKEND="module://matplotlib_inline.backend_inline", JOBLIB_MULTIPROCESSING="0")
     cells = [[c.source for c in nbformat.read(path, 4).cells if c.cell_type == "code"] for path in notebooks]

@@ -1,0 +1,1 @@
+"""A master notebook in; handouts and a proven zip out."""

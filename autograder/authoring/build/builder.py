@@ -1,0 +1,176 @@
+"""The steps of a build. Nothing is written until every one of them has passed."""
+
+import contextlib
+import json
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.authoring.build.compile import Compiled, compile_master, notebook_bytes
+from autograder.authoring.build.describe import draft_manifest, imported_modules
+from autograder.authoring.build.leaks import check_for_leaks
+from autograder.authoring.build.markers import check_markers
+from autograder.authoring.build.master import Master, read_master
+from autograder.authoring.build.package import pack, pinned_environment
+from autograder.authoring.build.questions import check_questions
+from autograder.common.errors import InputError
+from autograder.common.files import write_atomically, write_tree
+from autograder.common.text import listing
+from autograder.model.limits import Limits
+from autograder.model.manifest import Manifest
+from autograder.otter import assign
+from autograder.otter.archive import Bundle
+from autograder.runtime.environment.choose import choose_environment
+from autograder.runtime.sandbox.guards import ALL_GUARDS, NO_GUARDS, missing_guard
+
+if TYPE_CHECKING:
+    from autograder.grading.grader import Grader
+
+_WRITTEN_FILES = ".handout-files.json"
+
+
+@dataclass
+class Proven:
+    master: Master
+    compiled: Compiled
+    bundle: Bundle
+    grader: "Grader | None" = None  # still warm, and set to this zip
+    blank_scores: dict[str, float] = field(default_factory=dict)
+    longest_step: float = 0
+
+
+@dataclass
+class Built:
+    zip_path: Path
+    handouts: list[Path]
+    solution: Path
+    notes: list[str]
+
+
+def checked_and_compiled(path: Path) -> tuple[Master, Compiled]:
+    master = read_master(Path(os.path.abspath(path)))
+    check_markers(master)
+    check_questions(master)
+    compiled = compile_master(master)
+    for edition in compiled.editions:
+        check_for_leaks(master, edition)
+    return master, compiled
+
+
+@contextlib.contextmanager
+def proven(path: Path, say: Callable[[str], None], cell_timeout: float | None = None) -> Iterator[Proven]:
+    with contextlib.ExitStack() as stack:
+        try:
+            result = _prove(*checked_and_compiled(path), say, cell_timeout, stack)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        yield result
+
+
+def build_master(
+    path: Path,
+    student_folder: Path,
+    staff_folder: Path,
+    say: Callable[[str], None],
+    cell_timeout: float | None = None,
+) -> Built:
+    with proven(path, say, cell_timeout) as proof:
+        notes = _notes(proof)
+    name, editions = path.name, proof.compiled.editions
+    handouts: dict[str, bytes] = {}
+    for edition in editions:
+        files = {**edition.handout_files, name: notebook_bytes(edition.handout)}
+        handouts |= {Path(edition.language, file).as_posix(): data for file, data in files.items()}
+    staff = {file: data for files in proof.compiled.support.values() for file, data in files.items()}
+    staff |= {file: data for file, data in proof.compiled.members.items() if file.startswith("tests/")}
+    staff |= {name: notebook_bytes(editions[0].solution), "autograder.zip": proof.bundle.data}
+    for folder in (student_folder, staff_folder):
+        if path.resolve().parent in [folder.resolve(), *((folder / e.language).resolve() for e in editions)]:
+            raise InputError(
+                f"{path}: the output in {folder} would overwrite the master; choose another folder with -o"
+            )
+    _remove_stale(student_folder, staff_folder / _WRITTEN_FILES, handouts)
+    staff[_WRITTEN_FILES] = json.dumps(sorted(handouts)).encode()
+    for folder, files in ((student_folder, handouts), (staff_folder, staff)):
+        for file, data in files.items():
+            write_atomically(folder / file, data)
+    notebooks = [student_folder / edition.language / name for edition in editions]
+    return Built(staff_folder / "autograder.zip", notebooks, staff_folder / name, notes)
+
+
+def _prove(
+    master: Master,
+    compiled: Compiled,
+    say: Callable[[str], None],
+    cell_timeout: float | None,
+    stack: contextlib.ExitStack,
+) -> Proven:
+    draft = draft_manifest(master, compiled)
+    environment = choose_environment(pack(compiled.members, draft), None, say)
+    pinned = pinned_environment(compiled.members["environment.yml"], imported_modules(compiled), environment)
+    compiled.members["environment.yml"] = pinned
+    if not hasattr(os, "fork"):
+        reason = "the judge cannot be tried on Windows; build under WSL2 to seal it"
+        draft.questions = [replace(entry, why_unsealed=reason) for entry in draft.questions]
+        bundle = pack(compiled.members, draft)
+        _prove_with_stock_otter(master, compiled, draft, bundle)
+        return Proven(master, compiled, bundle)
+    from autograder.authoring.build.prove import Proof
+    from autograder.grading.grader import Grader
+
+    # The solution is the instructor's own: it is confined only to prove that it works that way.
+    guards = NO_GUARDS if missing_guard() else ALL_GUARDS
+    grader = stack.enter_context(Grader(pack(compiled.members, draft), environment, draft.libraries, guards))
+    seconds = cell_timeout or Limits().cell_seconds
+    proof = Proof(master, compiled, draft, grader, Limits(seconds, 10 * seconds, 16 * 2**30))
+    return Proven(master, compiled, proof.finished_bundle(), grader, proof.blank_scores, proof.longest_step)
+
+
+def _prove_with_stock_otter(master: Master, compiled: Compiled, draft: Manifest, bundle: Bundle) -> None:
+    public = {f"files/{name}": data for name, data in compiled.support["files"].items()}
+    without_secrets = {n: d for n, d in compiled.members.items() if not n.startswith("files/")} | public
+    for data, only_public in ((bundle.data, False), (pack(without_secrets, draft).data, True)):
+        with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+            files = compiled.support["student_files"]
+            solution = notebook_bytes(compiled.editions[0].solution)
+            write_tree(Path(), {**files, master.path.name: solution, "autograder.zip": data})
+            results = assign.stock_results(Path(master.path.name), Path("autograder.zip"), list(files))
+        outputs = (output for cell in results.notebook.cells for output in cell.get("outputs", []))
+        if not only_public and (error := next((o for o in outputs if o.output_type == "error"), None)):
+            raise InputError(f"a cell of the solution raises {error.ename} ({error.evalue}): correct it")
+        failed = [
+            n for n, test in results.results.items() if not (test.passed_all_public if only_public else test.passed_all)
+        ]
+        if failed or not results.possible:
+            kind = "public tests, with the handout's files alone," if only_public else "tests"
+            raise InputError(f"the solution fails the {kind} of {listing(failed) or 'every question'}: correct them")
+
+
+def _notes(proof: Proven) -> list[str]:
+    automatic = [entry for entry in proof.bundle.entries if entry.manual_points is None]
+    notes = [f"{sum(entry.sealed for entry in automatic)} of {len(automatic)} automatic questions are sealed."]
+    notes += [f"Not sealed: {entry.name}: {entry.why_unsealed}." for entry in automatic if not entry.sealed]
+    if exposed := sorted(proof.compiled.support["autograder_files"].keys() & proof.bundle.student_files.keys()):
+        notes.append(f"A submission can read {listing(exposed)}, which the notebook or an unsealed test needs.")
+    if earned := [f"{name} ({points:g})" for name, points in proof.blank_scores.items() if points]:
+        notes.append(f"The untouched handout earns points: {listing(earned, 20)}.")
+    for question in proof.master.questions:
+        if question.config.get("manual") and not any(
+            e.name == question.name and e.manual_points for e in proof.bundle.entries
+        ):
+            notes.append(
+                f"{question.name} is not on the marking page, which takes manual questions with points and no tests."
+            )
+    if proof.master.config.get("solutions_pdf") or proof.master.config.get("template_pdf"):
+        notes.append("No PDF was made: use `otter assign` for solutions_pdf and template_pdf.")
+    return notes
+
+
+def _remove_stale(folder: Path, record: Path, current: dict[str, bytes]) -> None:
+    """Remove what the last build handed out and this one does not. Nothing else in the folder is touched."""
+    for name in json.loads(record.read_bytes()) if record.is_file() else ():
+        if name not in current and (folder / name).resolve().is_relative_to(folder.resolve()):
+            (folder / name).unlink(missing_ok=True)

@@ -1,0 +1,172 @@
+"""Writes down, for the manifest, where each question stands and what the solution names."""
+
+import ast
+import itertools
+import math
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from autograder.authoring.build.compile import Compiled
+from autograder.authoring.build.master import Master, MasterQuestion, in_language
+from autograder.model.manifest import Landmark, Manifest, QuestionEntry
+from autograder.otter import outline, source
+from autograder.runtime.supervisor.preload import safe_modules
+
+_GRID = re.compile(r"\.subplots\((?:nrows=)?(\d+), *(?:ncols=)?(\d+)")
+# Clocks, the process and the folder's listing (which has the student's notebook), from Python or the shell.
+_DIFFERS_BY_STUDENT = re.compile(
+    r"\b(?:time|time_ns|perf_counter|monotonic|process_time|default_timer|now|today|utcnow|getpid|alarm|setitimer"
+    r"|listdir|scandir|walk|iterdir|[ir]?glob)\(|[\"'](?:now|today)[\"']|^[^#\n]*!\s*(?:ls|date|find)\b",
+    re.M,
+)
+_MOST_GRIDS, _MOST_AXES = 4, 16  # each one made ahead of time adds to the start-up, and to every fork
+
+
+def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
+    """With nothing sealed yet."""
+    placed = _landmarks(master, compiled)
+    entries = [_entry(master, question, [at for at, _ in placed]) for question in master.questions]
+    entries = [entry for entry in entries if entry.manual_points or f"tests/{entry.name}.py" in compiled.members]
+    edition = compiled.editions[0]
+    given = {ast.unparse(node) for node in _statements(edition.handout)}
+    mentioned = _names_in_tests(compiled)
+    imports: list[str] = []
+    answers: set[str] = set()
+    for node in _statements(edition.solution):
+        # `from scipy.special import expit as sigmoid` in a solution is an answer, not a library name.
+        if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and ast.unparse(node) in given):
+            names = [(alias.asname or alias.name).partition(".")[0] for alias in node.names]
+            imports += [ast.unparse(node)] if "*" in names or not mentioned.isdisjoint(names) else []
+        else:
+            answers.update(_bound_names(node, with_imports=isinstance(node, ast.ImportFrom)))
+    return Manifest(
+        name=str(master.config.get("name") or ""),
+        questions=entries,
+        outline=[landmark for _, landmark in placed],
+        imports=list(dict.fromkeys(imports)),
+        answers=sorted(answers),
+        draws=any(
+            c.is_code and c.question and c.question.config.get("manual") and "plt." in c.node.source
+            for c in master.cells
+        ),
+        grids=_grids(edition.solution),
+        libraries=safe_modules(imported_modules(compiled)),
+    )
+
+
+def openings(master: Master, compiled: Compiled) -> list[list[str]]:
+    """The code that a whole class is likely to leave as it is."""
+    helpers = (data.decode(errors="ignore") for name, data in compiled.support["files"].items() if name.endswith(".py"))
+    if any(map(_DIFFERS_BY_STUDENT.search, helpers)):
+        return []
+    first = min((question.begin for question in master.questions), default=0)
+    later = {cell.node["id"] for cell in master.cells[first:]}
+    found = []
+    for edition in compiled.editions:
+        cells = itertools.takewhile(lambda cell: cell["id"] not in later, edition.handout.cells)
+        texts = (cell.source for cell in cells if cell.cell_type == "code" and cell.source)
+        unchanged = {cell.source for cell in edition.solution.cells if not _DIFFERS_BY_STUDENT.search(cell.source)}
+        found.append(list(itertools.takewhile(unchanged.__contains__, texts)))
+    return [each for each in found if each]
+
+
+def imported_modules(compiled: Compiled) -> set[str]:
+    texts = [cell.source for cell in compiled.editions[0].solution.cells if cell.cell_type == "code"]
+    texts += [
+        data.decode(errors="ignore").replace("\\n", "\n")
+        for name, data in compiled.members.items()
+        if name.endswith(".py") and "/" in name
+    ]
+    return {module for text in texts for module in source.imported_modules(text)}
+
+
+def _grids(notebook: Any) -> list[int]:
+    shapes = (shape for cell in notebook.cells for shape in _GRID.findall(cell.source))
+    sizes = (int(rows) * int(columns) for rows, columns in shapes)
+    return [size for size in sizes if 1 < size <= _MOST_AXES][:_MOST_GRIDS]
+
+
+def _names_in_tests(compiled: Compiled) -> set[str]:
+    """Every word of the tests, and each name that a helper could look up, as in env["np"]."""
+    names: set[str] = set()
+    for name, data in compiled.members.items():
+        if name.endswith(".py"):
+            pattern = r"\w+" if name.startswith("tests/") else r"""["'](\w+)["']"""
+            names.update(re.findall(pattern, data.decode(errors="ignore").replace("\\n", "\n")))
+    return names
+
+
+def parse_cell(text: str) -> ast.Module:
+    """Magics become calls, on the same lines. A cell that is not Python yields nothing."""
+    blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse("\n" * blank_lines + TransformerManager().transform_cell(text))
+    except SyntaxError:
+        return ast.Module([], [])
+
+
+def _statements(notebook: Any) -> Iterator[ast.stmt]:
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            yield from parse_cell(cell.source).body
+
+
+def _bound_names(node: ast.AST, *, with_imports: bool = False) -> Iterator[str]:
+    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+        yield node.name
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif isinstance(node, ast.alias) and with_imports:
+        yield node.asname or node.name
+    elif not isinstance(node, ast.comprehension):
+        for child in ast.iter_child_nodes(node):
+            yield from _bound_names(child, with_imports=with_imports)
+
+
+def _landmarks(master: Master, compiled: Compiled) -> list[tuple[float, Landmark]]:
+    """The handouts' cells, merged across languages, each with its position in the master."""
+    positions: dict[str, float] = {cell.node["id"]: at for at, cell in enumerate(master.cells)}
+    check_cells = {f'grader.check("{question.name}")': question.end for question in master.questions}
+    merged: dict[str, tuple[float, Landmark]] = {}
+    for edition in compiled.editions:
+        following = math.inf
+        for cell in reversed(edition.handout.cells):
+            # Of the cells that Otter adds, only checks are followed by id: the others may become an answer.
+            at = positions.get(cell["id"], check_cells.get(cell.source))
+            following = following - 0.01 if at is None else at
+            _, landmark = merged.setdefault(cell["id"], (following, Landmark("" if at is None else cell["id"], [])))
+            landmark.digests = sorted({*landmark.digests, outline.digest(cell.source)})
+    return sorted(merged.values(), key=lambda placed: (placed[0], placed[1].digests))
+
+
+def _entry(master: Master, question: MasterQuestion, positions: list[float]) -> QuestionEntry:
+    solution = master.block(question, "solution")
+    entry = QuestionEntry(
+        name=question.name,
+        first=sum(at < question.begin for at in positions),
+        end=sum(at <= question.end for at in positions),
+        defines=sorted(
+            {
+                n
+                for cell in solution
+                if cell.is_code
+                for n in _bound_names(parse_cell(cell.node.source), with_imports=True)
+            }
+        ),
+    )
+    if question.config.get("manual") and not master.block(question, "tests"):
+        entry.manual_points = float(question.config.get("points") or 0)
+        for language in master.languages or [""]:
+            for kind, texts in (("question", entry.prompt), ("solution", entry.model_answer)):
+                cells = [
+                    c
+                    for c in master.block(question, kind)
+                    if c.is_in(language) and (kind == "solution" or not c.is_code)
+                ]
+                texts[language] = "\n\n".join(in_language(cell.node.source, language) for cell in cells)
+    return entry

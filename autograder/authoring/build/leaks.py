@@ -1,0 +1,80 @@
+"""Searches what students will be given for solutions, hidden tests and saved output."""
+
+import json
+import re
+
+from autograder.authoring.build.compile import Edition
+from autograder.authoring.build.markers import solution_lines
+from autograder.authoring.build.master import Master, MasterCell, blaming, in_language
+from autograder.authoring.build.questions import is_hidden, test_code
+from autograder.authoring.kit import KIT
+from autograder.common.errors import InputError
+from autograder.otter import assign
+
+_SHORTEST_TELLING_LINE = 15
+_COMMONPLACE = re.compile(r"\s*(import |from \S+ import |def |class |plt\.|print\(|#)")
+_MOST_SEARCHED_BYTES = 8 * 2**20
+
+
+def check_for_leaks(master: Master, edition: Edition) -> None:
+    if any(cell.get("outputs") for cell in edition.handout.cells):
+        raise InputError("saved output reached the handout: clear the master's outputs")
+    texts = {
+        name: data.decode(errors="ignore")
+        for name, data in edition.handout_files.items()
+        if len(data) <= _MOST_SEARCHED_BYTES and name != KIT
+    }
+    for name, text in texts.items():
+        if re.search(r"# (BEGIN )?SOLUTION\b", text):
+            raise InputError(
+                f"{name} has solution markers, but Otter hands it out whole: move it to `autograder_files`"
+            )
+    texts["the notebook's tests"] = json.dumps(edition.handout.metadata.get("otter", {}), ensure_ascii=False)
+    numbers = {cell.node["id"]: cell.number for cell in master.cells}
+    for cell in edition.handout.cells:
+        # An answer cell holds what the instructor chose to leave in it.
+        if assign.ANSWER_TAG not in cell.metadata.get("tags", []):
+            texts[f"cell {numbers.get(cell['id'])}"] = cell.source
+    places = {name: _squeezed(text.replace("\\n", "\n")) for name, text in texts.items()}
+    public = _squeezed(
+        "\n".join(test_code(cell) for cell in master.cells if cell.block == "tests" and not is_hidden(cell))
+    )
+    for question in master.questions:
+        cells = [cell for cell in master.block(question, "solution") if cell.is_in(edition.language)]
+        lines = [line for cell in cells for line in _solution_text(cell, edition.language)]
+        if place := _found_in(lines, places):
+            with blaming(cells[0]):
+                raise InputError(f"its solution also stands in {place}, which students get: remove it from there")
+        for cell in filter(is_hidden, master.block(question, "tests")):
+            code = _squeezed(test_code(cell))
+            place = next((name for name, text in places.items() if code in text), "")
+            if place and len(code) > 2 * _SHORTEST_TELLING_LINE and code not in public:
+                with blaming(cell):
+                    raise InputError(
+                        f"this hidden test also stands in {place}, which students get: remove it from there"
+                    )
+
+
+def _solution_text(cell: MasterCell, language: str) -> list[str]:
+    lines = in_language(cell.node.source, language).split("\n")
+    if not cell.is_code:
+        return (
+            []
+            if "otter_include" in cell.node.metadata.get("tags", [])
+            else [" ".join(lines)] * (len(cell.node.source) > 40)
+        )
+    return [lines[at] for at in sorted(solution_lines(lines)) if not _COMMONPLACE.match(lines[at])]
+
+
+def _found_in(lines: list[str], places: dict[str, str]) -> str:
+    """Where most of a solution stands. A line or two of a long one may well recur in the given code."""
+    telling = [text for line in lines if len(text := _squeezed(line)) >= _SHORTEST_TELLING_LINE]
+    for name, text in places.items():
+        if 2 * sum(len(line) for line in telling if line in text) > sum(map(len, telling)):
+            return name
+    return ""
+
+
+def _squeezed(text: str) -> str:
+    """Without comments, spaces or the choice of quotes, all of which Otter rewrites in tests."""
+    return re.sub(r"(?<=\s)#.*|^#.*|\s", "", text).replace('"', "'")

@@ -1,1 +1,0 @@
-"""An autograder zip, as the grader sees it."""

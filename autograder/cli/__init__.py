@@ -1,0 +1,1 @@
+"""The command line: a short module per command, over `autograder.api`."""

@@ -1,0 +1,1 @@
+"""Text, dates, sheets, files and errors, which every stage needs."""

@@ -1,0 +1,117 @@
+"""Reads a spreadsheet as people save it, and writes text so that no spreadsheet takes it for a formula."""
+
+import csv
+import io
+import math
+import re
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.common.errors import InputError
+from autograder.common.text import decode
+
+_MOST_BYTES = 64 * 2**20
+_MOST_ROWS_ABOVE_HEADER = 20
+_SEPARATORS = ",;\t|"
+
+
+@dataclass
+class Sheet:
+    name: str
+    rows: list[list[str]]
+    header_at: int
+    lines: list[str]  # each row exactly as it was written; empty for a workbook
+    separator: str = ","
+    encoding: str = "utf_8"
+
+    @property
+    def header(self) -> list[str]:
+        return self.rows[self.header_at]
+
+    def body(self) -> list[int]:
+        return [at for at in range(self.header_at + 1, len(self.rows)) if any(cell.strip() for cell in self.rows[at])]
+
+    def cell(self, row: int, column: int | None) -> str:
+        return self.rows[row][column].strip() if column is not None and column < len(self.rows[row]) else ""
+
+    def put(self, row: int, column: int, value: str) -> None:
+        self.rows[row] += [""] * (len(self.header) - len(self.rows[row]))
+        self.rows[row][column] = value
+        line = io.StringIO()
+        csv.writer(line, delimiter=self.separator).writerow(self.rows[row])
+        ending = self.lines[row][len(self.lines[row].rstrip("\r\n")) :]
+        self.lines[row] = line.getvalue().removesuffix("\r\n") + ending
+
+    def to_bytes(self) -> bytes:
+        return "".join(self.lines).encode(self.encoding, "replace")
+
+
+def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Sheet:
+    """Find the header row, under a title or blank rows, with whichever separator makes it one."""
+    if not path.is_file():
+        raise InputError(f"no such file: {path}")
+    if path.stat().st_size > _MOST_BYTES:
+        raise InputError(f"{path} is larger than 64 MB, which no grade sheet is")
+    if zipfile.is_zipfile(path):
+        readings: Iterable[Sheet] = [Sheet(path.name, _workbook_rows(path), 0, [])]
+    else:
+        text, encoding = decode(path.read_bytes(), path.name)
+        readings = (_split(path.name, text, separator, encoding) for separator in _SEPARATORS)
+    for sheet in readings:
+        for at, row in enumerate(sheet.rows[:_MOST_ROWS_ABOVE_HEADER]):
+            if is_header(row):
+                sheet.header_at = at
+                return sheet
+    raise InputError(f"{path.name} has no header row with {expected}")
+
+
+def number(text: str) -> float | None:
+    """A mark, with a decimal point or comma. No mark reaches a thousand, so neither groups digits."""
+    text = unicodedata.normalize("NFKC", text).strip()
+    if not re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?", text):
+        return None
+    value = float(text.replace(",", "."))
+    return value if math.isfinite(value) else None
+
+
+def as_text(value: str) -> str:
+    """Spreadsheets run a cell that starts with one of these; a French one also splits at semicolons."""
+    value = re.sub(r"([;\t\r\n][\s\"]*)(?=[=+@-])", r"\1'", value)
+    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) or value[:1] in ("\t", "\r") else value
+
+
+def to_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()
+
+
+def _split(name: str, text: str, separator: str, encoding: str) -> Sheet:
+    physical = io.StringIO(text, newline="").readlines()
+    reader = csv.reader(physical, delimiter=separator)
+    sheet, used = Sheet(name, [], 0, [], separator, encoding), 0
+    try:
+        for row in reader:
+            sheet.rows.append(row)
+            sheet.lines.append("".join(physical[used : reader.line_num]))
+            used = reader.line_num
+    except csv.Error as error:
+        raise InputError(f"{name}, line {reader.line_num}: {error}") from None
+    return sheet
+
+
+def _workbook_rows(path: Path) -> list[list[str]]:
+    import openpyxl
+
+    with zipfile.ZipFile(path) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > 4 * _MOST_BYTES:
+            raise InputError(f"{path} unpacks to more than 256 MB, which no grade sheet does")
+    try:
+        with path.open("rb") as file:
+            rows = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets[0].values
+            return [["" if value is None else str(value) for value in row] for row in rows]
+    except Exception:  # openpyxl raises many kinds
+        raise InputError(f"{path.name} cannot be read; save it as CSV or as an .xlsx workbook") from None

@@ -1,1 +1,0 @@
-"""Fills an LMS's own grade file."""

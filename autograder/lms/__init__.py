@@ -1,0 +1,1 @@
+"""Moodle, Canvas, Brightspace and Gradescope, and matching their people to submissions."""

@@ -1,0 +1,69 @@
+"""What grading found in one piece of work."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from autograder.model.diagnosis import Diagnosis
+from autograder.model.second_chance import SecondChance
+
+
+@dataclass
+class Verdict:
+    passed: bool
+    message: str = ""  # for staff: it can hold hidden inputs and expected values
+    hint: dict[str, str] = field(default_factory=dict)  # for the student, by language
+
+
+Cause = Literal["time", "total time", "memory", "disk", "output", "processes", "crash", "exit"]
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A statement or test case that had to be stopped. Cells and lines count from 1."""
+
+    cause: Cause
+    cell: int = 0
+    line: int = 0
+    question: str = ""
+
+
+@dataclass
+class CellError:
+    cell: int
+    line: int
+    kind: str
+    message: str
+
+
+@dataclass
+class Output:
+    cell: int
+    kind: Literal["text", "png", "jpeg", "svg", "html", "markdown", "latex"]
+    data: str
+
+
+@dataclass
+class Hold:
+    """A question whose score a person must decide. `Result.scores` has what it earns if they refuse."""
+
+    question: str
+    kind: Literal["disagreement", "judge limit", "sandbox limit"]
+    points: float  # if they accept
+    detail: str = ""  # for staff
+
+
+@dataclass
+class Result:
+    scores: dict[str, float] = field(default_factory=dict)
+    verdicts: dict[str, list[Verdict]] = field(default_factory=dict)
+    stops: list[Stop] = field(default_factory=list)
+    errors: list[CellError] = field(default_factory=list)
+    missing_modules: list[str] = field(default_factory=list)  # that cells or tests failed to import
+    outputs: list[Output] = field(default_factory=list)  # of the cells of manual questions
+    gradescope: dict[str, Any] = field(default_factory=dict)
+    failure: str = ""  # ours, so there are no scores
+    traceback: str = ""  # of that failure
+    holds: list[Hold] = field(default_factory=list)
+    second_chances: list[SecondChance] = field(default_factory=list)  # already counted in `scores`
+    proposals: list[SecondChance] = field(default_factory=list)  # counted only if a person accepts them
+    diagnoses: dict[str, Diagnosis] = field(default_factory=dict)  # for each question that lost points

@@ -1,0 +1,1 @@
+"""Reading an autograder zip, and every use of Otter's internals."""

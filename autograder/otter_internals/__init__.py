@@ -1,1 +1,0 @@
-"""Every use of Otter's internals, in one place."""

@@ -1,1 +1,0 @@
-"""The trusted side of grading: scheduling, deadlines, replays and clean-up."""

@@ -1,0 +1,1 @@
+"""The Python, with the course's libraries, in which submissions run."""

@@ -1,0 +1,97 @@
+"""Reads what an autograder zip needs installed. Requirements never come from a submission."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from autograder.common.errors import InputError
+from autograder.otter.archive import Bundle
+
+# Otter's own machinery, for starting kernels and making PDFs. We bring our own, whatever the zip pins.
+_OURS = frozenset(
+    (
+        *("python", "pip", "otter-grader", "jupyter", "jupyter-server", "jupyter-client", "jupyterlab"),
+        *("notebook", "nb-conda-kernels", "ipykernel", "ipython", "nbconvert", "nbformat", "dill", "pypdf"),
+        *("pypdf2", "rpy2", "gspread", "setuptools", "wheel"),
+    )
+)
+# conda packages that pip knows too. A name alone proves nothing: pip's may be a stranger's project.
+_PIP_NAMES = {
+    **{name: name for name in ("numpy", "pandas", "scipy", "matplotlib", "seaborn", "scikit-learn", "sympy")},
+    **{name: name for name in ("statsmodels", "networkx", "nltk", "pillow", "plotly", "altair", "bokeh")},
+    **{name: name for name in ("ipywidgets", "tqdm", "requests", "openpyxl", "pyarrow", "xarray", "numba")},
+    **{name: name for name in ("scikit-image", "beautifulsoup4", "lxml", "sqlalchemy", "polars", "pyyaml")},
+    **{name: name for name in ("jinja2", "joblib", "h5py", "xgboost", "geopandas", "shapely", "pytest")},
+    "matplotlib-base": "matplotlib",
+    "pytorch": "torch",
+}
+_INDEX_OPTION = re.compile(r"(-i|-f|--index-url|--extra-index-url|--find-links)[ =]\S+")
+
+
+@dataclass
+class Needs:
+    packages: list[Requirement] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)
+    conda_only: list[str] = field(default_factory=list)
+
+    def unmet(self, versions: dict[str, str]) -> list[Requirement]:
+        return [
+            each
+            for each in self.packages
+            if (version := versions.get(canonicalize_name(each.name))) is None
+            or not each.specifier.contains(version, prereleases=True)
+        ]
+
+
+def read_needs(bundle: Bundle, installed: dict[str, str]) -> Needs:
+    needs = Needs()
+    lines = bundle.environment.get("requirements.txt", "").splitlines()
+    for dependency in _conda_dependencies(bundle.environment.get("environment.yml", "")):
+        if isinstance(dependency, dict):
+            lines += map(str, dependency.get("pip") or [])
+        elif line := _as_pip(str(dependency), installed, needs):
+            lines.append(line)
+    for line in filter(None, (re.sub(r"(^|\s)#.*", "", line).strip() for line in lines)):
+        if _INDEX_OPTION.fullmatch(line):
+            needs.options.append(line)
+        elif line != "-r requirements.txt" and (requirement := _parse(line)):
+            needs.packages.append(requirement)
+    return needs
+
+
+def _conda_dependencies(text: str) -> list[Any]:
+    import yaml
+
+    try:
+        return list((yaml.safe_load(text) or {}).get("dependencies") or [])
+    except (yaml.YAMLError, AttributeError, TypeError):
+        raise InputError("the zip's environment.yml cannot be read; build the zip again") from None
+
+
+def _as_pip(dependency: str, installed: dict[str, str], needs: Needs) -> str:
+    found = re.match(r"(?:.*::)?([\w.-]+)\s*([=<>!~]*)\s*([^=\s]*(?:,\S*)?)", dependency.strip())
+    name = canonicalize_name(found[1]) if found else dependency
+    if name in _OURS:
+        return ""
+    if not found or (name not in _PIP_NAMES and name not in installed):
+        needs.conda_only.append(dependency)
+        return ""
+    _, operator, version = found.groups()
+    if version and operator in ("", "="):  # to conda, numpy=1.26 means any 1.26
+        return f"{_PIP_NAMES.get(name, name)}=={version.rstrip('.*')}.*"
+    return _PIP_NAMES.get(name, name) + dependency.strip()[found.end(1) :]
+
+
+def _parse(line: str) -> Requirement | None:
+    if re.match(r"\w+\+\w+://|https?://", line):  # a bare address: take the project's name from it
+        name = re.search(r"#egg=([\w.-]+)", line) or re.search(r"/([\w]+(?:-[a-z]\w*)*)[^/]*/?$", line)
+        line = f"{name[1]} @ {line}" if name else line
+    try:
+        requirement = Requirement(line)
+    except InvalidRequirement:
+        raise InputError(f"the zip's requirement {line!r} is not understood; correct it and build again") from None
+    applies = requirement.marker is None or requirement.marker.evaluate()
+    return requirement if applies and canonicalize_name(requirement.name) not in _OURS else None

@@ -1,0 +1,110 @@
+"""The process that holds the tests. It describes them, adds up points, and forks a judge per submission.
+
+A judge is thrown away after its submission, so no score depends on who was graded before.
+"""
+
+import contextlib
+import gc
+import importlib
+import os
+import re
+import socket
+import sys
+from types import ModuleType
+from typing import Any
+
+from autograder.otter import testfiles
+from autograder.runtime.forks import server
+from autograder.runtime.judge.link import Link
+from autograder.runtime.judge.namespace import StandIn
+from autograder.runtime.sandbox import confine
+from autograder.runtime.wire import pandas_values
+from autograder.runtime.wire.frames import receive_json, send_json
+
+
+class Examiner:
+    def __init__(self, setup: dict[str, Any]) -> None:
+        self._setup = setup
+        self._tests: dict[str, Any] = {}
+        self._own: dict[str, Any] = {}
+        self._inherited = confine.address_space_in_use()
+
+    def serve(self, connection: socket.socket, folder: str) -> None:
+        if self._setup["policy"]:
+            confine.confine(self._setup["policy"], [*self._setup["readable"], folder], [], "server")
+        os.chdir(folder)
+        sys.path.insert(0, folder)
+        server.serve(
+            connection,
+            {"judge": self._judge},
+            {"load": self._load, "score": self._score, "import pandas": _import_pandas},
+        )
+
+    def _load(self, request: dict[str, Any]) -> dict[str, Any]:
+        for stem, source in request["tests"].items():
+            try:
+                self._tests[stem] = _load_without_student_modules(source, stem)
+            except Exception as error:
+                return {"problem": f"tests/{stem}.py cannot be read: {type(error).__name__}: {error}"}
+        self._scorer = testfiles.Scorer(self._tests, request["config"])
+        self._answers = frozenset(request["answers"])
+        # Once here rather than in every judge. What fails is the student's own, or fails again in its test.
+        for statement in request["imports"]:
+            with contextlib.suppress(Exception):
+                exec(statement, self._own)
+        for module in request["test_modules"]:
+            with contextlib.suppress(Exception):
+                importlib.import_module(module)
+        self._own = {name: value for name, value in self._own.items() if name not in self._answers}
+        self._own.pop("__builtins__", None)
+        gc.freeze()
+        return {"questions": {stem: testfiles.describe(test) for stem, test in self._tests.items()}}
+
+    def _score(self, request: dict[str, Any]) -> dict[str, Any]:
+        return self._scorer.score(request["verdicts"])
+
+    def _judge(self, request: dict[str, Any], descriptors: list[int]) -> None:
+        control, student = (socket.socket(fileno=descriptor) for descriptor in descriptors)
+        os.dup2(1, 2)  # what tests print goes to /dev/null
+        confine.limit_resources(self._inherited + request["memory"], 0)
+        link, had_pandas = Link(student), "pandas" in sys.modules
+        while True:
+            order = receive_json(control)
+            for index in order["cases"]:
+                namespace = StandIn(link, self._own, self._answers, order["has_stalled"])
+                verdict = testfiles.run_case(self._tests[order["test"]], index, namespace)
+                link.end_case()
+                verdict["met_pandas"] = not had_pandas and "pandas" in sys.modules
+                send_json(control, {"event": "broken"} if link.broken else {"event": "verdict", **verdict})
+            link.release()
+
+
+def _import_pandas(_: dict[str, Any]) -> None:
+    """Asked for once an answer has turned out to be a pandas object, so that later judges have it."""
+    pandas_values.builders()
+    gc.freeze()
+
+
+class _Placeholder(ModuleType):
+    __path__ = ()  # type: ignore[assignment]
+
+    def __getattr__(self, name: str) -> None:
+        if name.startswith("__"):
+            raise AttributeError(name)
+
+
+def _load_without_student_modules(source: str, stem: str) -> Any:
+    """A test file may import the student's module at its top. Its points can be read without it."""
+    placed: list[str] = []
+    try:
+        while True:
+            try:
+                return testfiles.load(source, stem)
+            except ModuleNotFoundError as error:
+                if not error.name or error.name in placed or not re.search(rf"\b{error.name}\b", source):
+                    raise
+                placed.append(error.name)
+                sys.modules[error.name] = _Placeholder(error.name)
+    finally:
+        for name in placed:
+            del sys.modules[name]

@@ -1,0 +1,58 @@
+"""Which guards are on, and whether this machine can give them."""
+
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.common.errors import InputError
+from autograder.runtime.sandbox import landlock, syscalls
+
+WAYS_FORWARD = (
+    "Grade on Linux 5.13 or later, under WSL2 (with NAT networking, not mirrored) or in the project's "
+    "container, or pass --no-sandbox if you trust every submission. `autograder doctor` says more."
+)
+
+
+@dataclass(frozen=True)
+class Guards:
+    """Single guards are switched off only by the tests that show each one to be needed."""
+
+    landlock: bool = True
+    seccomp: bool = True
+    drop_capabilities: bool = True
+    newest_abi: int = 6
+
+    @property
+    def any(self) -> bool:
+        return self.landlock or self.seccomp or self.drop_capabilities
+
+    def policy(self) -> dict[str, Any] | None:
+        """What `confine` needs, as plain data: the course's environment need not have pyseccomp."""
+        if not self.any:
+            return None
+        if reason := missing_guard():
+            raise InputError(f"cannot confine submissions: {reason}. {WAYS_FORWARD}")
+        roles = {"student": True, "server": False} if self.seccomp else {}
+        return {
+            "landlock_abi": min(landlock.kernel_abi(), self.newest_abi) if self.landlock else 0,
+            "drop_capabilities": self.drop_capabilities,
+            "seccomp_call": syscalls.number("seccomp"),
+            "filters": {role: syscalls.program(supervised=flag).hex() for role, flag in roles.items()},
+        }
+
+
+ALL_GUARDS = Guards()
+NO_GUARDS = Guards(landlock=False, seccomp=False, drop_capabilities=False)
+
+
+def missing_guard() -> str:
+    """Why this machine cannot confine a process, or nothing if it seems able to."""
+    if sys.platform != "linux":
+        return "this is not Linux"
+    if not landlock.kernel_abi():
+        return "the kernel has no Landlock (it needs Linux 5.13 or later, with landlock in its lsm= list)"
+    try:
+        syscalls.program(supervised=True)
+    except (ImportError, OSError, RuntimeError) as error:
+        return f"libseccomp 2.5 or later cannot be used ({error}); install libseccomp2"
+    return ""

@@ -1,0 +1,61 @@
+"""The first steps of a student's process: confine itself, and only then ask for its notebook."""
+
+import functools
+import os
+import signal
+import socket
+import sys
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+from autograder.runtime.forks.server import Role
+from autograder.runtime.sandbox import confine, libc, selftest
+from autograder.runtime.student.session import Session
+from autograder.runtime.wire.frames import receive_json, send_json
+
+Resume = Callable[[], Session]
+
+
+def student_role(setup: dict[str, Any], resume: Resume | None = None) -> Role:
+    """`resume` gives a session that has already run the opening cells."""
+    return functools.partial(_enter, setup, resume)
+
+
+def move_in(home: str) -> None:
+    os.dup2(1, 2)  # the warm parent's log is not for students; standard output is /dev/null
+    os.chdir(os.path.join(home, "work"))
+    os.environ.update(HOME=home, TMPDIR=home, MPLCONFIGDIR=home)
+    tempfile.tempdir = home
+
+
+def _enter(setup: dict[str, Any], resume: Resume | None, request: dict[str, Any], descriptors: list[int]) -> None:
+    control, judge = (socket.socket(fileno=descriptor) for descriptor in descriptors[:2])
+    try:
+        listener = _confine(setup, request)
+    except OSError as error:
+        control.sendall(b"-")
+        send_json(control, str(error))
+        return
+    socket.send_fds(control, [b"+"], [] if listener is None else [listener])
+    if listener is not None:
+        os.close(listener)  # a student who held it could approve its own requests
+    if resume is None:
+        move_in(request["home"])
+    plan = receive_json(control)
+    if "canary" in plan:
+        send_json(control, {"event": "selftest", "breaches": selftest.breaches(plan["canary"])})
+        receive_json(control)
+    session = resume() if resume else Session(plan, request["home"])
+    session.run_cells(control, judge, descriptors[2], plan)
+    session.finish()
+
+
+def _confine(setup: dict[str, Any], request: dict[str, Any]) -> int | None:
+    if sys.platform == "linux":
+        libc.prctl(libc.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        confine.volunteer_for_oom_killer()
+    confine.limit_resources(confine.address_space_in_use() + request["memory"], request["disk"])
+    if not setup["policy"]:
+        return None
+    return confine.confine(setup["policy"], setup["readable"], [request["home"]], "student")

@@ -1,0 +1,1 @@
+"""What `grade`, `export` and the other commands do, from start to end."""

@@ -1,0 +1,223 @@
+"""A build refuses each of Otter's silent faults, or repairs it."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+from importlib.metadata import version
+
+import pytest
+
+from autograder import api
+from autograder.common.errors import InputError
+from autograder.common.files import read_tree
+from autograder.otter.archive import Bundle
+from autograder.otter.assign import stock_results
+from masters import COURSES, write_master
+from support import run
+
+BASE = """
+#%% raw
+# ASSIGNMENT CONFIG
+tests: {files: true, ok_format: false}
+autograder_files: [private.py]
+#%% file private.py
+NINE = 9
+#%% code
+side = 3
+#%% question area 2
+def square(length):
+    return length * length + 0 * side  # SOLUTION
+#%% test
+def test_two(square):
+    assert square(2) == 4
+#%% test
+# HIDDEN
+def test_three(square):
+    import private
+    assert square(3) == private.NINE
+"""
+SOLUTION = "    return length * length + 0 * side  # SOLUTION"
+
+
+def configured(*lines):
+    return "\n".join(['""" # BEGIN TEST CONFIG', *lines, '""" # END TEST CONFIG'])
+
+
+# What to replace in BASE, with what, and what the refusal must say.
+FAULTS = {
+    "raising cell": ("side = 3", "side = 3\n1 / 0", r"cell 2: line 2 raises ZeroDivisionError"),
+    "failing solution": ("== 4", "== 5", r"cell 8 \(question area\): the solution fails"),
+    "marker outside a block": ("side = 3", "side = 3  # SOLUTION", r"cell 2: .*outside a solution block"),
+    "lower-case marker": ("# SOLUTION", "# solution", r"cell 5 .*write `# SOLUTION`"),
+    "misspelt marker": ("# SOLUTION", "# SOLUTON", r"cell 5 .*write `# SOLUTION`"),
+    "lower-case block": (
+        SOLUTION,
+        "    # begin solution\n    return length**2\n    # end solution",
+        r"cell 5 .*line 2",
+    ),
+    "unpaired block": (SOLUTION, "    # BEGIN SOLUTION\n    return length**2", r"cell 5 .*partner"),
+    "no marker": ("  # SOLUTION", "", r"cell 5 .*nothing in the solution block is marked"),
+    "last line only": (
+        SOLUTION,
+        "    return (length *\n        length)  # SOLUTION",
+        r"cell 5 .*lines 2 to 3",
+    ),
+    "first line only": (
+        SOLUTION,
+        "    return (length *  # SOLUTION\n        length)",
+        r"cell 5 .*lines 2 to 3",
+    ),
+    "solution copied": (
+        "side = 3",
+        "side = 3\ndef draft(length):\n    return length*length + 0*side",
+        r"cell 5 .*also stands in cell 2",
+    ),
+    "solution in a public test": (
+        "    assert square(2)",
+        "    def right(length):\n        return length * length + 0 * side\n    assert square(2)",
+        "tests/area.py",
+    ),
+    "hiden": ("# HIDDEN", configured("hiden: true"), r"cell 9 .*did you mean `hidden`"),
+    "hidden: oui": ("# HIDDEN", configured("hidden: oui"), r"cell 9 .*neither true nor false"),
+    "CACHÉ": ("# HIDDEN", "# CACHÉ", r"cell 9 .*does not hide"),
+    "HIDEN TEST": ("# HIDDEN", "## HIDEN TEST ##", r"cell 9 .*does not hide"),
+    "HIDDEN on line 2": ("# HIDDEN", "# Three.\n# HIDDEN", r"cell 9 .*does not hide"),
+    "settings on line 2": (
+        "# HIDDEN",
+        "# Three.\n" + configured("hidden: true"),
+        r"cell 9 .*would ignore these settings",
+    ),
+    "test outside its block": (
+        "#%% test\n# HIDDEN",
+        "#%% code\n# HIDDEN",
+        r"cell 11: .*outside a tests block",
+    ),
+    "marker in a text cell": (
+        "#%% code\nside",
+        "#%% markdown\n# BEGIN SOLUTION\n#%% code\nside",
+        r"cell 2: .*raw cell",
+    ),
+    "ignorer": ("side = 3", "# ignorer les avertissements\nside = 3", r"cell 2: Otter would delete it"),
+    "two tests of one name": ("test_three", "test_two", r"cell 9 .*cell 8 also defines test_two"),
+    "two questions of one name": (
+        "#%% code\nside = 3",
+        "#%% question area 1\nside = 3  # SOLUTION\n#%% test\ndef test(side): pass",
+        "same question name",
+    ),
+    "misspelt question key": ("area 2", "area 2 manuel: true", r"cell 3: .*did you mean `manual`"),
+    "misspelt assignment key": ("ok_format", "okformat", r"cell 1: .*did you mean `ok_format`"),
+    "escaped message": (
+        "# HIDDEN",
+        configured("hidden: true", r'failure_message: "\frac"'),
+        r"cell 9 .*single quotes",
+    ),
+    "public test needs a private file": ("# HIDDEN\n", "", r"cell 9 .*handout's files alone.*private"),
+    "private file handed out": (
+        "autograder_files",
+        "files: [private.py]\nautograder_files",
+        "would hand it out",
+    ),
+    "master handed out": ("autograder_files: [private.py]", "files: [.]", "includes the master"),
+    "missing file": ("[private.py]", "[private.py, gone.csv]", "gone.csv.*does not exist"),
+    "no points": ("area 2", "area 0", "maximum is 0"),
+    "endless solution": ("side = 3", "side = 3\nwhile True: pass", "cell 2: Time limit"),
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_fault_is_refused_and_earlier_output_stays(tmp_path, name):
+    old, new, message = FAULTS[name]
+    assert old in BASE
+    (out := tmp_path / "out" / "student").mkdir(parents=True)
+    (out / "course.ipynb").write_text("earlier")
+    with pytest.raises(InputError, match=message):
+        api.build(write_master(tmp_path / "source", BASE.replace(old, new)), out.parent, cell_timeout=1)
+    assert read_tree(out.parent) == {"student/course.ipynb": b"earlier"}
+
+
+def test_repairs_hold_under_stock_otter(tmp_path):
+    message = r'Say "no" to \frac{a}{b}'
+    text = BASE.replace("def test_two", configured(f"failure_message: '{message}'") + "\ndef test_two")
+    text = text.replace(SOLUTION, '    d = {"a": length}\n    d["b"] = d["a"] == length  # SOLUTION\n' + SOLUTION)
+    text = text.replace("side = 3", "side = 3  # resolution").replace("== 4", "== 4  # prime")
+    built = api.build(write_master(tmp_path / "source", text), tmp_path)
+    handout = json.loads(built.handouts[0].read_text())
+    assert '    d["b"] = ...\n'.replace('"', "'") in [line for cell in handout["cells"] for line in cell["source"]]
+    assert "pdf=False" in built.handouts[0].read_text()
+    results = stock_results(built.solution.rename(tmp_path / "renamed.ipynb"), built.zip_path)
+    assert (results.total, results.possible) == (2, 2)
+    assert results.results["area"].test_cases[0].failure_message == message
+    assert not [
+        output for cell in results.notebook.cells for output in cell.get("outputs", []) if output.output_type == "error"
+    ]
+
+
+def test_building_twice_gives_the_same_bytes_and_pins_versions(tmp_path):
+    master = write_master(tmp_path / "source", (COURSES / "data_science.txt").read_text())
+    for name in ("a", "b"):
+        assert run("build", master, "-o", tmp_path / name).returncode == 0
+    assert read_tree(tmp_path / "a") == read_tree(tmp_path / "b")
+    environment = Bundle.open(tmp_path / "a/autograder/autograder.zip").environment["environment.yml"]
+    assert f"python={platform.python_version().rpartition('.')[0]}\n" in environment
+    assert f"pandas=={version('pandas')}\n" in environment
+    assert "32.75" not in (tmp_path / "a/student/course.ipynb").read_text()
+
+
+def test_rebuild_removes_only_its_own_stale_files(tmp_path):
+    api.build(write_master(tmp_path / "source", BASE), tmp_path)
+    (tmp_path / "student/syllabus.txt").write_text("mine")
+    api.build(write_master(tmp_path / "source", BASE.replace("area", "surface")), tmp_path)
+    assert sorted(read_tree(tmp_path / "student")) == ["course.ipynb", "syllabus.txt", "tests/surface.py"]
+
+
+def test_build_says_what_it_cannot_seal(built):
+    bundle = Bundle.open(built("objects") / "autograder/autograder.zip")
+    reasons = {entry.name: entry.why_unsealed for entry in bundle.entries if not entry.sealed}
+    assert reasons.keys() == {"plot", "first_entry"}
+    assert "plt" in reasons["plot"]
+    assert bundle.manifest.judge_only == ["expected/__init__.py"]
+
+
+def test_new_assignment_builds_and_passes_its_audit(tmp_path):
+    for arguments in (["new", "week1"], ["build"], ["audit", "week1"]):
+        done = run(*arguments, cwd=tmp_path)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert {"fr/week1.ipynb", "en/tests/mean.py"} <= read_tree(tmp_path / "student/week1").keys()
+    assert "already exists" in run("new", "week1", cwd=tmp_path).stderr
+
+
+def test_audit_lists_each_kind_of_unfairness(tmp_path):
+    text = (
+        BASE
+        + "#%% question twice 1\nboth = 2 * square(side)  # SOLUTION\n#%% test\ndef test_it(both):\n    assert both in (..., 18)\n"
+    )
+    master = write_master(tmp_path, text)
+    master.with_name("answers.yaml").write_text(
+        "area:\n  right: {text: {code: 'square = lambda n: str(n * n)'}}\n"
+        "  wrong:\n    table: {code: 'square = {2: 4, 3: 9}.get'}\n    doubled: {code: 'square = lambda n: 2 * n', says: twice}\n"
+    )
+    assert [finding.partition(":")[0] for finding in api.audit(master).findings] == [
+        "A blank earns 1 on twice",
+        "A right answer lost points on area, twice",
+        "A wrong answer got full marks",
+        "A wrong answer also lost points on twice",
+        'A wrong answer was told "", without "twice"',
+        *["A mutant survived with full marks"] * 2,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("disguise", "sealed"),
+    [
+        ("sys.platform = 'darwin'", "1 of 1"),
+        ("del os.fork; sys.modules.update(fcntl=None, resource=None, pyseccomp=None)", "0 of 1"),
+    ],
+    ids=["without a sandbox", "without fork"],
+)
+def test_build_does_not_need_linux(tmp_path, disguise, sealed):
+    code = f"import os, sys, otter.assign, psutil, platformdirs, filelock, nbclient\n{disguise}\nfrom autograder.cli import main\nsys.exit(main())"
+    command = [sys.executable, "-c", code, "build", write_master(tmp_path, BASE), "-o", tmp_path / "out"]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"HOME": str(tmp_path)})
+    assert f"{sealed} automatic questions are sealed" in done.stdout, done.stderr

@@ -1,0 +1,190 @@
+"""Grading again: resuming, late work, a corrected zip, and what people entered."""
+
+import os
+import resource
+import signal
+import sqlite3
+import subprocess
+import time
+
+import pytest
+
+from autograder import api
+from autograder.cli.main import main
+from autograder.common.errors import GraderError, InputError
+from autograder.common.files import write_tree
+from autograder.grading.submission import Grading
+from support import COMMAND, ROOT, edited_zip, processes_in, run, table
+
+WRONG = "def triple(x): return x + 4"
+
+
+def saved_results(out):
+    try:
+        with sqlite3.connect(f"file:{out}/gradebook.sqlite?mode=ro", uri=True) as database:
+            return database.execute("SELECT count(*) FROM results").fetchone()[0]
+    except sqlite3.Error:
+        return 0
+
+
+def test_table_starts_with_otters_columns(small, tmp_path):
+    write_tree(
+        tmp_path / "in",
+        {"s10.ipynb": small.notebook(), "s2.ipynb": small.notebook(triple=WRONG), "=1+1.ipynb": b""},
+    )
+    done = run("grade", "-a", small.zip, tmp_path / "in", "-o", tmp_path / "out")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert (tmp_path / "out/final_grades.csv").read_text().splitlines() == [
+        "file,first,second,third,essay,total_points_earned,percent_correct,grading_status,student,late_penalty,unmarked,notes",
+        "points-per-question,1.0,2.0,4.0,3.0,10.0,1.0,--,,,,",
+        "'=1+1.ipynb,0.0,0.0,0.0,0.0,0.0,0.0,Unreadable: =1+1.ipynb is empty,,0.0,,",
+        "s2.ipynb,1.0,1.0,4.0,,6.0,0.6,Completed,,0.0,essay,",
+        "s10.ipynb,1.0,2.0,4.0,,7.0,0.7,Completed,,0.0,essay,",
+    ]
+
+
+@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGKILL])
+def test_interrupted_run_resumes_and_leaves_nothing(small, tmp_path, signal_number):
+    slow = "import time\ntime.sleep(0.3)"
+    write_tree(tmp_path / "in", {f"{n}.ipynb": small.notebook(middle=slow, end=str(n)) for n in range(8)})
+    (scratch := tmp_path / "scratch").mkdir()
+    arguments = ["grade", "-a", small.zip, tmp_path / "in", "-o", out := tmp_path / "out"]
+    with subprocess.Popen(
+        [*COMMAND, *arguments, "-j", "1"],
+        env=os.environ | {"TMPDIR": str(scratch)},
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
+    ) as first:
+        while saved_results(out) < 2:
+            assert first.poll() is None
+            time.sleep(0.05)
+        with pytest.raises(InputError, match="another `autograder grade`"):
+            api.grade(small.zip, tmp_path / "in", out)
+        first.send_signal(signal_number)
+        assert b"Traceback" not in first.stderr.read()
+    deadline = time.monotonic() + 10
+    while (processes_in(scratch) or any(scratch.iterdir())) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert (processes_in(scratch), list(scratch.iterdir())) == ([], [])
+    assert not (out / "final_grades.csv").exists()
+    saved = saved_results(out)
+    assert api.grade(small.zip, tmp_path / "in", out).graded_now == 8 - saved
+    assert [row["total_points_earned"] for row in table(out).values()] == ["10.0", *["7.0"] * 8]
+
+
+def test_full_disk_loses_nothing(small, tmp_path):
+    write_tree(tmp_path / "in", {"ada.ipynb": small.notebook()})
+    api.grade(small.zip, tmp_path / "in", out := tmp_path / "out")
+    before, size = table(out), (out / "gradebook.sqlite").stat().st_size
+    write_tree(tmp_path / "in", {f"{n}.ipynb": small.notebook(end=f"# {n}" * 5000) for n in range(5)})
+    done = run(
+        "grade",
+        "-a",
+        small.zip,
+        tmp_path / "in",
+        "-o",
+        out,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+    )
+    assert (done.returncode, done.stderr.count("\n"), table(out)) == (1, 1, before)
+    assert api.grade(small.zip, tmp_path / "in", out).graded_now == 5
+
+
+def test_only_new_work_is_graded_and_marks_survive(small, tmp_path):
+    write_tree(tmp_path / "in", {"ada.ipynb": small.notebook(), "bob.ipynb": small.notebook(triple=WRONG)})
+    api.grade(small.zip, tmp_path / "in", out := tmp_path / "out")
+    (tmp_path / "marks.csv").write_text("file,essay,essay comment\nada.ipynb,2,Good\nbob.ipynb,1,\n")
+    api.import_marks(out, tmp_path / "marks.csv")
+    assert api.grade(small.zip, tmp_path / "in", out).graded_now == 0
+
+    write_tree(tmp_path / "late", {"cy.ipynb": small.notebook(end="1")})
+    graded = api.grade(small.zip, tmp_path / "late", out)
+    assert (graded.graded_now, len(graded.table.rows)) == (1, 3)
+
+    (tmp_path / "fixed.zip").write_bytes(edited_zip(small.zip, "tests/second.py", "triple(2) == 6", "triple(3) == 9"))
+    graded = api.grade(tmp_path / "fixed.zip", tmp_path / "late", out)
+    assert (graded.graded_now, graded.changes) == (3, [("bob.ipynb", "second", 1, 0)])
+
+    write_tree(tmp_path / "in", {"bob.ipynb": small.notebook(essay="New answer")})
+    (tmp_path / "in/ada.ipynb").rename(tmp_path / "in/Ada Exemple.ipynb")
+    assert api.grade(tmp_path / "fixed.zip", tmp_path / "in", out).graded_now == 1
+    rows = table(out)
+    assert [(name, row["essay"], row["notes"]) for name, row in rows.items()][1:] == [
+        ("Ada Exemple.ipynb", "2.0", ""),
+        ("bob.ipynb", "1.0", "marked before the submission changed: essay"),
+        ("cy.ipynb", "", ""),
+    ]
+    assert sorted(os.listdir(out / "feedback")) == ["Ada_Exemple.html", "bob.html", "cy.html"]
+    assert "Good" in (out / "feedback/Ada_Exemple.html").read_text()
+
+
+def test_one_name_in_two_paths_is_two_students(small, tmp_path):
+    write_tree(tmp_path, {"a/hw.ipynb": small.notebook(), "b/hw.ipynb": small.notebook(triple=WRONG)})
+    for paths in (["a", "b"], ["b", "a"], ["b"]):
+        api.grade(small.zip, [tmp_path / path for path in paths], tmp_path / "out")
+        assert {name: row["second"] for name, row in table(tmp_path / "out").items()} == {
+            "points-per-question": "2.0",
+            "hw.ipynb": "2.0",
+            "b/hw.ipynb": "1.0",
+        }
+
+
+def test_older_download_does_not_replace_a_later_attempt(small, tmp_path):
+    write_tree(
+        tmp_path,
+        {
+            "new/1-2 - A B - Oct 6, 2026 803 PM/hw.ipynb": small.notebook(),
+            "old/1-2 - A B - Oct 5, 2026 803 PM/hw.ipynb": b"",
+        },
+    )
+    for name in ("new", "old"):
+        assert [row.total for row in api.grade(small.zip, tmp_path / name, tmp_path / "out").table.rows] == [7]
+
+
+def test_failure_of_ours_is_an_empty_score_and_is_tried_again(small, tmp_path, monkeypatch):
+    def fail(self):
+        raise GraderError("out of descriptors")
+
+    arguments = ["grade", "-a", str(small.zip), str(small.handout), "-o", str(tmp_path)]
+    with monkeypatch.context() as patch:
+        patch.setattr(Grading, "result", fail)
+        assert main(arguments) == 1
+    row = table(tmp_path)["course.ipynb"]
+    assert (row["first"], row["total_points_earned"], row["grading_status"]) == (
+        "",
+        "",
+        "Grader failure: out of descriptors",
+    )
+    assert main(arguments) == 0
+    assert table(tmp_path)["course.ipynb"]["total_points_earned"] == "0.0"
+
+
+def test_another_assignment_cannot_overwrite_a_gradebook(small, tmp_path):
+    api.grade(small.zip, small.handout, tmp_path)
+    (tmp_path / "other.zip").write_bytes(edited_zip(small.zip, "autograder_manifest.json", '"small"', '"other"'))
+    with pytest.raises(InputError, match="holds the grades of small"):
+        api.grade(tmp_path / "other.zip", small.handout, tmp_path)
+
+
+def test_files_of_format_1_still_open(tmp_path):
+    """The files in stored/ were written by version 0.1.0, and are never regenerated."""
+    from autograder.gradebook.store import Gradebook
+    from autograder.model import manifest
+    from autograder.views.publish import publish
+
+    stored = ROOT / "grader_tests" / "stored"
+    with sqlite3.connect(tmp_path / "gradebook.sqlite") as database:
+        database.executescript((stored / "gradebook-1.sql").read_text())
+    with Gradebook(tmp_path) as book:
+        assert [(row.submission.who, row.total) for row in publish(book).rows] == [("Ada Exemple", 8.5)]
+    assert "Bien vu" in next((tmp_path / "feedback").iterdir()).read_text()
+    assert [entry.sealed for entry in manifest.parse((stored / "manifest-1.json").read_bytes()).questions] == [
+        True
+    ] * 3 + [False]
+
+
+def test_newer_format_is_refused_untouched(tmp_path):
+    with sqlite3.connect(tmp_path / "gradebook.sqlite") as database:
+        database.execute("PRAGMA user_version = 99")
+    with pytest.raises(InputError, match="format 99"):
+        api.import_marks(tmp_path, "marks.csv")
