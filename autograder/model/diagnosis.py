@@ -1,8 +1,48 @@
-"""Why a question lost points."""
+"""Why a question lost points. Every text here may be shown to the student."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal[
+    "unanswered",
+    "text cell",  # the answer is in a cell that does not run
+    "undefined",
+    "near name",
+    "syntax error",
+    "no return",
+    "prints",  # instead of returning
+    "raised",
+    "missing library",
+    "stopped",  # by a limit, or by a crash
+    "earlier cell",
+    "earlier question",
+    "wrong shape",
+    "wrong order",
+    "wrong value",
+    "unknown",  # tests failed, and we cannot tell why
+]
+
+
+@dataclass
+class FailedExample:
+    """A public test that failed, in a run that met no hidden test."""
+
+    call: str
+    expected: str = ""
+    got: str = ""
 
 
 @dataclass
 class Diagnosis:
-    kind: str
+    kind: Kind
+    name: str = ""  # the function or variable concerned, or the missing library
+    near_name: str = ""  # what the student called it
+    cell: int = 0  # where the fault is, in the notebook as it was handed in; cells and lines count from 1
+    line: int = 0
+    code: str = ""  # that line
+    error: str = ""  # the exception's class, or the limit that was met
+    message: str = ""  # the exception's text
+    question: str = ""  # the earlier question that holds the root cause
+    example: FailedExample | None = None
+    hint: dict[str, str] = field(default_factory=dict)  # the author's, by language, where it fits this cause
+    hidden_only: bool = False  # every public test passed
