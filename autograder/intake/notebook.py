@@ -11,6 +11,7 @@ from autograder.model.work import Cell, Work
 _MOST_CELLS = 5000
 _MOST_SOURCE_CHARACTERS = 20 * 2**20
 _MOST_SAVED_OUTPUTS, _MOST_SAVED_CHARACTERS = 20, 2000
+_IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
 _SKIPPING_TAGS = ("otter_ignore", "skip-execution")
 # JupyterLab, the classic notebook and Colab.
 _START_TIMES = {"execution": "iopub.execute_input", "ExecuteTime": "start_time", "executionInfo": "timestamp"}
@@ -87,10 +88,10 @@ def _cell(raw: dict[str, Any]) -> Cell:
     metadata = _mapping(raw.get("metadata"))
     otter = _mapping(metadata.get("otter"))
     images = [
-        f"data:{kind};base64,{''.join(_source(data).split())}"
-        for attachment in _mapping(raw.get("attachments")).values()
+        (storable(name), f"data:{kind};base64,{''.join(_source(data).split())}")
+        for name, attachment in _mapping(raw.get("attachments")).items()
         for kind, data in _mapping(attachment).items()
-        if kind in ("image/png", "image/jpeg")
+        if kind in _IMAGE_TYPES
     ]
     return Cell(
         kind="code" if raw.get("cell_type") == "code" else "markdown",
@@ -98,7 +99,8 @@ def _cell(raw: dict[str, Any]) -> Cell:
         id=_source(raw.get("id") or metadata.get("id"))[:100],
         ignored=any(tag in _SKIPPING_TAGS for tag in _sequence(metadata.get("tags"))) or bool(otter.get("ignore")),
         checks=[_source(name) for name in _sequence(otter.get("tests"))[:100]],
-        images=images,
+        images=[url for _, url in images],
+        image_names=[name for name, _ in images],
         saved_output=_saved_output(_sequence(raw.get("outputs"))),
         ran_at=_start_time(metadata),
     )

@@ -12,6 +12,7 @@ class Cell:
     ignored: bool = False
     checks: list[str] = field(default_factory=list)  # asked for by the cell's metadata
     images: list[str] = field(default_factory=list)  # pasted into a text cell, as data URLs
+    image_names: list[str] = field(default_factory=list)  # by which the text refers to them; none in format 1
     saved_output: str = ""  # the start of what the student's own run showed; never trusted for a score
     ran_at: str = ""  # when the student's own run started it, if their editor recorded that
 
