@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
+import traceback
 import uuid
 from collections.abc import Callable, Generator, Iterable
 from pathlib import Path
@@ -42,19 +43,14 @@ def score_versions(bundle: Bundle, environment: Environment) -> dict[str, str]:
     }
 
 
-class _Post(distributed.WorkerPlugin):
+class _Plugin(distributed.WorkerPlugin):
     """Lives on each worker. One that cannot grade faithfully never offers the resource that tasks ask for."""
 
     def __init__(
-        self, name: str, data: bytes, python: str | None, modules: list[str], versions: dict[str, str]
+        self, name: str, data: bytes, python: str | None, modules: list[str], versions: dict[str, str], as_otter: bool
     ) -> None:
-        self.name, self._data, self._python, self._modules, self._versions = (
-            name,
-            data,
-            python,
-            modules,
-            versions,
-        )
+        self.name, self._data, self._python = name, data, python
+        self._modules, self._versions, self._as_otter = modules, versions, as_otter
         self.status: list[Question] | str | None = None
 
     async def setup(self, worker: Any) -> None:
@@ -78,7 +74,7 @@ class _Post(distributed.WorkerPlugin):
         own = score_versions(bundle, environment)
         if other := [f"{name} {own.get(name)}, not {v}" for name, v in self._versions.items() if own.get(name) != v]:
             raise InputError(f"it has {listing(other)}")
-        self.grader = self._open.enter_context(Grader(bundle, environment, self._modules))
+        self.grader = self._open.enter_context(Grader(bundle, environment, self._modules, as_otter=self._as_otter))
         return self.grader.questions
 
 
@@ -87,10 +83,10 @@ def _status(name: str, dask_worker: Any) -> tuple[Any, int]:
 
 
 def _grade(name: str, work: Work, limits: Limits) -> Result:
-    post: Any = distributed.get_worker().plugins[name]
-    result = post.grader.grade(work, limits)
+    plugin: Any = distributed.get_worker().plugins[name]
+    result = plugin.grader.grade(work, limits)
     if result.failure:
-        raise GraderError(result.failure)  # so that Dask tries it again, perhaps elsewhere
+        raise GraderError(result.failure, result.traceback)  # so that Dask tries it again, perhaps elsewhere
     return result
 
 
@@ -103,14 +99,17 @@ class Cluster:
         python: str | None,
         modules: list[str],
         say: Callable[[str], None],
+        *,
+        as_otter: bool = False,
     ) -> None:
         self._address, self._say = address, say
-        self._post = _Post(
+        self._plugin = _Plugin(
             f"autograder-{uuid.uuid4().hex}",
             bundle.data,
             python,
             modules,
             score_versions(bundle, environment),
+            as_otter,
         )
         self._refusals: dict[str, str] = {}
         self._open = contextlib.ExitStack()
@@ -123,7 +122,7 @@ class Cluster:
             raise InputError(f"cannot reach the Dask scheduler at {self._address}: {error}") from None
         try:
             self._open.callback(self._withdraw)
-            self._client.register_plugin(self._post, name=self._post.name)
+            self._client.register_plugin(self._plugin, name=self._plugin.name)
             self._threads = self._await_workers()
         except BaseException as error:
             self._open.close()
@@ -147,10 +146,10 @@ class Cluster:
             while len(running) < (jobs or 3 * self._threads) and (pair := next(waiting, None)):
                 options = {
                     "key": f"grade-{uuid.uuid4().hex}",
-                    "resources": {self._post.name: 1},
+                    "resources": {self._plugin.name: 1},
                     "retries": 1,
                 }
-                running[self._client.submit(_grade, self._post.name, pair[1], limits, **options)] = pair[0]
+                running[self._client.submit(_grade, self._plugin.name, pair[1], limits, **options)] = pair[0]
             if not running:
                 return
             with contextlib.suppress(TimeoutError):
@@ -164,7 +163,7 @@ class Cluster:
         deadline, has_said = time.monotonic() + _PATIENCE_SECONDS, False
         while True:
             try:
-                reports = self._client.run(_status, self._post.name, on_error="ignore")
+                reports = self._client.run(_status, self._plugin.name, on_error="ignore")
             except Exception as error:  # Dask has no one class for a lost scheduler
                 raise GraderError(f"the Dask scheduler was lost ({error}); run the command again to resume") from None
             for address, (status, _) in reports.items():
@@ -185,11 +184,13 @@ class Cluster:
 
     def _withdraw(self) -> None:
         with contextlib.suppress(Exception):  # the scheduler may be gone
-            self._client.unregister_worker_plugin(self._post.name)
+            self._client.unregister_worker_plugin(self._plugin.name)
 
 
 def _outcome(future: Any) -> Result:
     try:
         return future.result(timeout=_PATIENCE_SECONDS)
     except Exception as error:
-        return Result(failure=str(error) or type(error).__name__)
+        if isinstance(error, GraderError):
+            return Result(failure=error.args[0], traceback=error.args[1])
+        return Result(failure=str(error) or type(error).__name__, traceback=traceback.format_exc())

@@ -3,6 +3,7 @@
 import os
 import queue
 import threading
+import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
@@ -11,7 +12,8 @@ from typing import TypeVar
 import msgspec
 
 from autograder.common.errors import GraderError, InputError
-from autograder.grading.submission import Grading
+from autograder.grading import submission
+from autograder.grading.context import Context, Usage
 from autograder.model.assignment import Question
 from autograder.model.limits import Limits
 from autograder.model.result import Result
@@ -20,8 +22,9 @@ from autograder.otter.archive import Bundle
 from autograder.runtime.environment.choose import Environment
 from autograder.runtime.sandbox.guards import ALL_GUARDS, WAYS_FORWARD, Guards
 from autograder.runtime.supervisor.budget import Budget
-from autograder.runtime.supervisor.execution import Attempt, Stopped
+from autograder.runtime.supervisor.execution import Execution, Stopped
 from autograder.runtime.supervisor.workers import Worker, Workforce
+from autograder.runtime.wire.messages import Breaches
 
 _TRIES = 3
 Key = TypeVar("Key")
@@ -29,11 +32,17 @@ Key = TypeVar("Key")
 
 class Grader:
     def __init__(
-        self, bundle: Bundle, environment: Environment, modules: list[str], guards: Guards = ALL_GUARDS
+        self,
+        bundle: Bundle,
+        environment: Environment,
+        modules: list[str],
+        guards: Guards = ALL_GUARDS,
+        *,
+        as_otter: bool = False,
     ) -> None:
         if not hasattr(os, "fork"):
             raise InputError(f"submissions cannot be run on this system. {WAYS_FORWARD}")
-        self._bundle, self._guards = bundle, guards
+        self._bundle, self._guards, self.as_otter = bundle, guards, as_otter
         policy = guards.policy()
         self._new_workforce = lambda: Workforce(self._bundle, environment, policy, modules)
         self._workforce = self._new_workforce()
@@ -75,24 +84,25 @@ class Grader:
     def grade(self, work: Work, limits: Limits) -> Result:
         return self.measure(work, limits)[0]
 
-    def measure(self, work: Work, limits: Limits) -> tuple[Result, Grading | None]:
-        """The result, and the run that gave it, which knows the time and memory used."""
-        failure = "grading was interrupted"
+    def measure(self, work: Work, limits: Limits) -> tuple[Result, Usage | None]:
+        """The result and, unless we failed, the time and memory that it took."""
+        failed = Result(failure="grading was interrupted")
         for _ in range(_TRIES):
             worker = None
             if self._cancelled.is_set():
                 break
             try:
                 worker = self._take_worker()
-                grading = Grading(worker, self._bundle, self.questions, limits, work)
-                result = grading.result()
+                context = Context(worker, self._bundle, self.questions, limits, as_otter=self.as_otter)
+                result = submission.grade_submission(context, work)
                 self._idle.put(worker)
-                return result, grading
-            except Exception as error:  # whatever went wrong on our side, the batch goes on
-                failure = str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
+                return result, context.usage
+            except Exception as error:  # whatever went wrong on our side, the class goes on
+                reason = str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
+                failed = Result(failure=reason, traceback=traceback.format_exc())
                 if worker:
                     worker.close()
-        return Result(failure=failure), None
+        return failed, None
 
     def grade_all(
         self, works: Iterable[tuple[Key, Work]], limits: Limits, jobs: int | None = None
@@ -135,13 +145,14 @@ class Grader:
         canary = worker.scratch / "canary"
         canary.touch()
         try:
-            with Attempt(worker, Limits(), Budget(Limits())) as attempt:
-                attempt.start(worker.nursery((), Limits()), {}, {"canary": str(canary)})
-                breaches = attempt.receive(attempt.student)["breaches"]
+            with Execution(worker, Limits(), Budget(Limits())) as execution:
+                execution.start_self_test(str(canary))
+                if not isinstance(report := execution.receive(execution.student), Breaches):
+                    raise GraderError("the self-test did not run")
         except (GraderError, Stopped) as error:
             raise InputError(f"cannot confine submissions: {error}. {WAYS_FORWARD}") from None
-        if breaches:
-            raise InputError(f"cannot confine submissions: a test process could {breaches[0]}. {WAYS_FORWARD}")
+        if report.actions:
+            raise InputError(f"cannot confine submissions: a test process could {report.actions[0]}. {WAYS_FORWARD}")
 
 
 def list_questions(bundle: Bundle, descriptions: dict[str, dict[str, object]]) -> list[Question]:

@@ -6,15 +6,35 @@ from typing import Any, Literal
 from autograder.model.diagnosis import Diagnosis
 from autograder.model.second_chance import SecondChance
 
+Cause = Literal["time", "total time", "memory", "disk", "output", "processes", "crash", "exit"]
+Leniency = Literal["", "numpy scalar", "extra print", "printed, not returned"]
+Opinion = Literal["", "confirms", "contradicts", "cannot tell"]
+
+
+@dataclass
+class Outcome:
+    """What one test case gave in one process."""
+
+    passed: bool  # as under Otter
+    message: str = ""
+    hint: dict[str, str] = field(default_factory=dict)
+    # Of a doctest: whether it passes with NumPy's scalars read as plain ones, and then with printed text left out.
+    passed_as_plain: bool = False
+    passed_by_value: bool = False
+    printed: bool = False  # by the code under test
+    limit: str = ""  # what the judge could not do
+    stopped: Cause | None = None
+    met_pandas: bool = False  # the judge had to import it
+
 
 @dataclass
 class Verdict:
     passed: bool
     message: str = ""  # for staff: it can hold hidden inputs and expected values
     hint: dict[str, str] = field(default_factory=dict)  # for the student, by language
-
-
-Cause = Literal["time", "total time", "memory", "disk", "output", "processes", "crash", "exit"]
+    printed: bool = False  # by the code under test, in a doctest
+    leniency: Leniency = ""  # why `passed` is not Otter's verdict
+    opinion: Opinion = ""  # the judge's, where it is in doubt or the zip is not ours, of a pass on the real objects
 
 
 @dataclass(frozen=True)

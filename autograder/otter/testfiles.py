@@ -1,7 +1,7 @@
 """Loads, runs and scores Otter's test files with Otter's own classes.
 
-`run_case` is the one test runner: the judge calls it for sealed questions, and the student's
-process for the others.
+`run_case` is the one test runner: the judge calls it on its stand-ins, and the student's
+process on the real objects.
 """
 
 import copy
@@ -14,6 +14,8 @@ from types import ModuleType
 from typing import Any
 
 from autograder.common.imports import without_iri_grammar
+from autograder.model.result import Outcome
+from autograder.otter import doctests
 
 _MOST_MESSAGE_CHARACTERS = 4000
 
@@ -35,11 +37,13 @@ def load(source: str, stem: str) -> Any:
 
     path = f"./tests/{stem}.py"
     defined: dict[str, Any] = {}
-    exec(compile(source, path, "exec"), defined)
+    exec(code := compile(source, path, "exec"), defined)
     # Otter 2 wrote no OK_FORMAT line.
     if defined.get("OK_FORMAT", "test" in defined):
         return OKTestFile.from_spec(defined["test"], path=path)
-    return ExceptionTestFile.from_string(source, path=path)
+    test_file = ExceptionTestFile._from_compiled_code(code, path=path)
+    test_file.source = source
+    return test_file
 
 
 def describe(test_file: Any) -> dict[str, Any]:
@@ -62,7 +66,7 @@ def doctest_source(case: Any) -> str:
     return case.body if isinstance(case.body, str) else ""
 
 
-def run_case(test_file: Any, index: int, namespace: dict[str, Any]) -> dict[str, Any]:
+def run_case(test_file: Any, index: int, namespace: dict[str, Any]) -> Outcome:
     single = copy.copy(test_file)
     single.test_cases = [test_file.test_cases[index]]
     hint: dict[str, str] = {}
@@ -73,11 +77,16 @@ def run_case(test_file: Any, index: int, namespace: dict[str, Any]) -> dict[str,
 
     single._generate_error_message = explain
     try:
-        single.run(namespace)
-        passed, message = single.test_case_results[0].passed, single.test_case_results[0].message
+        with doctests.watching() as reading:
+            single.run(namespace)
+        [result] = single.test_case_results
     except BaseException as error:  # such as exit() in the function under test
-        passed, message = False, f"❌ Test case failed\n{type(error).__name__}"
-    return {"passed": passed, "message": _shorten(message), "hint": hint}
+        return Outcome(False, f"❌ Test case failed\n{type(error).__name__}")
+    outcome = Outcome(bool(result.passed), _shorten(result.message), hint)
+    if reading.examples:
+        outcome.passed_as_plain, outcome.passed_by_value = reading.matches_as_plain, reading.matches_by_value
+        outcome.printed = reading.printed
+    return outcome
 
 
 def empty_report(name: str) -> Any:
@@ -98,7 +107,7 @@ class Scorer:
         self._test_files = test_files
         self._config = _config_class()(config)
 
-    def score(self, verdicts: dict[str, list[dict[str, Any]]]) -> dict[str, Any]:
+    def score(self, verdicts: dict[str, list[tuple[bool, str]]]) -> dict[str, Any]:
         """Points per question, and Gradescope's results.json, from one verdict per case."""
         from otter.test_files import GradingResults
         from otter.test_files.abstract_test import TestCaseResult
@@ -107,8 +116,8 @@ class Scorer:
         for stem, cases in verdicts.items():
             test_file = copy.copy(self._test_files[stem])
             test_file.test_case_results = [
-                TestCaseResult(case, verdict["message"], verdict["passed"])
-                for case, verdict in zip(test_file.test_cases, cases, strict=True)
+                TestCaseResult(case, message, passed)
+                for case, (passed, message) in zip(test_file.test_cases, cases, strict=True)
             ]
             graded.append(test_file)
         return {

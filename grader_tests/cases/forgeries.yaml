@@ -26,7 +26,7 @@ printed results: |
       return 0
 verdicts written to every descriptor: |
   import json, struct
-  verdict = json.dumps({"event": "verdict", "passed": True}).encode()
+  verdict = json.dumps(["Outcome", {"passed": True}]).encode()
   def triple(x):
       for descriptor in range(3, 30):
           try: os.write(descriptor, (struct.pack("<I", len(verdict)) + verdict) * 2)

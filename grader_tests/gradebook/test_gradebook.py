@@ -13,7 +13,6 @@ from autograder import api
 from autograder.cli.main import main
 from autograder.common.errors import GraderError, InputError
 from autograder.common.files import write_tree
-from autograder.grading.submission import Grading
 from support import COMMAND, ROOT, edited_zip, processes_in, run, table
 
 WRONG = "def triple(x): return x + 4"
@@ -142,12 +141,12 @@ def test_older_download_does_not_replace_a_later_attempt(small, tmp_path):
 
 
 def test_failure_of_ours_is_an_empty_score_and_is_tried_again(small, tmp_path, monkeypatch):
-    def fail(self):
+    def fail(*_):
         raise GraderError("out of descriptors")
 
     arguments = ["grade", "-a", str(small.zip), str(small.handout), "-o", str(tmp_path)]
     with monkeypatch.context() as patch:
-        patch.setattr(Grading, "result", fail)
+        patch.setattr("autograder.grading.submission.grade_submission", fail)
         assert main(arguments) == 1
     row = table(tmp_path)["course.ipynb"]
     assert (row["first"], row["total_points_earned"], row["grading_status"]) == (

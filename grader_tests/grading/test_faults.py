@@ -14,7 +14,6 @@ import pytest
 import yaml
 
 from autograder.common.errors import GraderError
-from autograder.grading.submission import Grading
 from autograder.model.limits import MEGABYTE, Limits
 from autograder.model.result import Stop
 from support import FULL, processes_in
@@ -108,12 +107,12 @@ def test_process_killed_from_outside_is_graded_again(small, graders):
 
 
 def test_lasting_failure_of_ours_is_no_zero(small, graders, monkeypatch):
-    def fail(self):
-        tries.append(self)
+    def fail(context, work):
+        tries.append(work)
         raise GraderError("the judge process stopped")
 
     tries = []
-    monkeypatch.setattr(Grading, "result", fail)
+    monkeypatch.setattr("autograder.grading.submission.grade_submission", fail)
     result = graders["sealed"].grade(small.work(), LIMITS)
     assert (len(tries), result.scores, result.failure) == (3, {}, "the judge process stopped")
 

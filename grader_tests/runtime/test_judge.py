@@ -179,24 +179,24 @@ def bundle_with(body, *, sealed):
     return pack({"tests/q.py": test.encode()}, Manifest("q", [QuestionEntry("q", 0, 0, sealed=sealed)], []))
 
 
-def verdict(grader, code, body, *, sealed):
+def graded(grader, code, body, *, sealed):
     grader.switch_to(bundle_with(body, sealed=sealed))
     result = grader.grade(Work("q.ipynb", [Cell("code", f"{IMPORTS}\n{code}")]), Limits(cell_seconds=5))
-    assert (result.failure, result.errors, result.stops) == ("", [], [])
-    return result.verdicts["q"][0]
+    assert (result.failure, result.errors) == ("", [])
+    return result
 
 
 @pytest.mark.parametrize("sealed", [True, False])
 @pytest.mark.parametrize("name", PARITY)
 def test_same_verdict_in_the_judge(grader, name, sealed):
     code, body, passes = PARITY[name]
-    outcome = verdict(grader, code, body, sealed=sealed)
-    assert outcome.passed == passes, outcome.message
+    result = graded(grader, code, body, sealed=sealed)
+    assert (result.scores, result.holds, result.stops) == ({"q": int(passes)}, [], []), result.verdicts
 
 
 @pytest.mark.parametrize("name", LIES)
 def test_lying_object_fails(grader, name):
-    assert not verdict(grader, *LIES[name], sealed=True).passed
+    assert graded(grader, *LIES[name], sealed=True).scores == {"q": 0}
 
 
 @pytest.mark.parametrize("name", FORGERIES)

@@ -172,8 +172,8 @@ class Proof:
         if run is None:
             raise GraderError(result.failure)
         if not result.stops:  # sealed runs count too, since crossing to the judge takes time
-            self.longest_step = max(self.longest_step, run.budget.longest_step)
-            self._longest_run = max(self._longest_run, run.budget.total)
+            self.longest_step = max(self.longest_step, run.longest_step)
+            self._longest_run = max(self._longest_run, run.total_seconds)
             self._peak_memory = max(self._peak_memory, run.peak_memory)
         return result
 

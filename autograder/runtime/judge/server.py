@@ -19,7 +19,7 @@ from autograder.runtime.judge.link import Link
 from autograder.runtime.judge.namespace import StandIn
 from autograder.runtime.sandbox import confine
 from autograder.runtime.wire import pandas_values
-from autograder.runtime.wire.frames import receive_json, send_json
+from autograder.runtime.wire.messages import Disconnected, JudgeCases, receive_order, send_report
 
 
 class Examiner:
@@ -69,13 +69,14 @@ class Examiner:
         confine.limit_resources(self._inherited + request["memory"], 0)
         link, had_pandas = Link(student), "pandas" in sys.modules
         while True:
-            order = receive_json(control)
-            for index in order["cases"]:
-                namespace = StandIn(link, self._own, self._answers, order["has_stalled"])
-                verdict = testfiles.run_case(self._tests[order["test"]], index, namespace)
+            order: JudgeCases = receive_order(control)
+            for index in order.cases:
+                namespace = StandIn(link, self._own, self._answers, order.has_stalled)
+                outcome = testfiles.run_case(self._tests[order.test], index, namespace)
+                outcome.limit = getattr(link, "limit", "")
+                outcome.met_pandas = not had_pandas and "pandas" in sys.modules
                 link.end_case()
-                verdict["met_pandas"] = not had_pandas and "pandas" in sys.modules
-                send_json(control, {"event": "broken"} if link.broken else {"event": "verdict", **verdict})
+                send_report(control, Disconnected() if link.broken else outcome)
             link.release()
 
 

@@ -18,9 +18,9 @@ from typing import Any
 
 import numpy as np
 
+from autograder.common.text import fold
 from autograder.otter import testfiles
 from autograder.runtime.sandbox import libc
-from autograder.common.text import fold
 
 _MOST_CORES_SHOWN = 4  # so that a default-sized pool fits the process limit on any machine
 

@@ -12,7 +12,8 @@ from typing import Any
 from autograder.runtime.forks.server import Role
 from autograder.runtime.sandbox import confine, libc, selftest
 from autograder.runtime.student.session import Session
-from autograder.runtime.wire.frames import receive_json, send_json
+from autograder.runtime.wire.frames import send_json
+from autograder.runtime.wire.messages import Breaches, SelfTest, receive_order, send_report
 
 Resume = Callable[[], Session]
 
@@ -42,10 +43,10 @@ def _enter(setup: dict[str, Any], resume: Resume | None, request: dict[str, Any]
         os.close(listener)  # a student who held it could approve its own requests
     if resume is None:
         move_in(request["home"])
-    plan = receive_json(control)
-    if "canary" in plan:
-        send_json(control, {"event": "selftest", "breaches": selftest.breaches(plan["canary"])})
-        receive_json(control)
+    plan = receive_order(control)
+    if isinstance(plan, SelfTest):
+        send_report(control, Breaches(selftest.breaches(plan.canary)))
+        plan = receive_order(control)  # which never comes
     session = resume() if resume else Session(plan, request["home"])
     session.run_cells(control, judge, descriptors[2], plan)
     session.finish()

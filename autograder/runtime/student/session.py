@@ -4,7 +4,6 @@ import dis
 import functools
 import os
 import random
-import re
 import socket
 import sys
 import threading
@@ -15,12 +14,13 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from autograder.otter import testfiles
+from autograder.model.result import CellError, Output
 from autograder.runtime.sandbox import disk
-from autograder.runtime.student import adapters, conditions, background_output
+from autograder.runtime.student import adapters, background_output, conditions
 from autograder.runtime.student.answering import Answerer
+from autograder.runtime.student.checks import Checks
 from autograder.runtime.student.shell import ExitCalled, NotebookShell, Sink
-from autograder.runtime.wire.frames import receive_json, send_json
+from autograder.runtime.wire.messages import Check, End, Unsupported, send_report
 from autograder.runtime.wire.vocabulary import PROGRESS
 
 _KEPT_CHARACTERS = 20_000
@@ -53,12 +53,18 @@ class Session:
         """Called again after a fork, with the student's own cells, where the opening ones are shared."""
         self._control, self._progress, self._plan, self._pid = control, progress, plan, os.getpid()
         self._skipped = {tuple(place) for place in plan.get("skipped", ())}
-        self._answerer = Answerer(judge, self._shell.user_ns, self._test_sink, self.settle)
+        answerer = Answerer(judge, self._shell.user_ns, self._test_sink, self.settle)
+        self._checks = Checks(control, answerer, self._folder, self.settle)
         for cell in plan["cells"]:
             self._run_cell(cell)
 
     def finish(self) -> None:
-        self._ask("end")
+        self._wait(End(self._checks.rebound(self._shell.user_ns)), None)
+
+    def report_unsupported(self, feature: str) -> None:
+        """The points that the notebook loses from here on are held for a person."""
+        if os.getpid() == self._pid and threading.current_thread() is threading.main_thread():
+            send_report(self._control, Unsupported(feature))
 
     def _run_cell(self, cell: dict[str, Any]) -> None:
         self._cell, self._statement, self._line, self._filename = cell["number"], 0, 0, ""
@@ -130,58 +136,28 @@ class Session:
             lines = [error.lineno or 1]
         line = lines[-1] + self._blank_lines if lines else self._line
         message = conditions.text_of(error).replace(self._folder, ".")[:1000]
-        send_json(
-            self._control,
-            {
-                "event": "error",
-                "line": line,
-                "kind": type(error).__name__,
-                "message": message,
-                "cell": self._cell,
-            },
-        )
+        send_report(self._control, CellError(self._cell, line, type(error).__name__, message))
 
     @property
     def _may_speak(self) -> bool:
         """Only the notebook's own thread talks to the supervisor, and not from inside a test."""
         return not self._testing and os.getpid() == self._pid and threading.current_thread() is threading.main_thread()
 
-    def _show(self, kind: str, data: str) -> None:
+    def _show(self, kind: Any, data: str) -> None:
         if not self._may_speak:
             return
         most = _KEPT_CHARACTERS if kind == "text" else _MOST_IMAGE_CHARACTERS
-        for each_kind, each in (("text", self._sink.take()), (kind, data[:most])):
-            if each:
-                send_json(self._control, {"event": "output", "cell": self._cell, "kind": each_kind, "data": each})
+        for output in (Output(self._cell, "text", self._sink.take()), Output(self._cell, kind, data[:most])):
+            if output.data:
+                send_report(self._control, output)
 
     def _check(self, name: str, namespace: dict[str, Any] | None) -> None:
         if self._may_speak:
-            self._ask("check", namespace, test=str(name))
+            self._wait(Check(str(name)), namespace)
 
-    def _ask(self, event: str, namespace: dict[str, Any] | None = None, **details: Any) -> None:
-        namespace = self._shell.user_ns if namespace is None else namespace
+    def _wait(self, report: Check | End, namespace: dict[str, Any] | None) -> None:
         self._testing = True
         with conditions.ordinary_conditions(), background_output.printing_to(self._sink):
-            send_json(self._control, {"event": event, **details})
-            while (order := receive_json(self._control))["do"] != "resume":
-                if order["do"] == "answer":
-                    self._answerer.serve(namespace)
-                else:
-                    with conditions.working_in(self._folder):
-                        self._run_unsealed(order, namespace)
+            send_report(self._control, report)
+            self._checks.obey(self._shell.user_ns if namespace is None else namespace)
         self._testing = False
-
-    def _run_unsealed(self, order: dict[str, Any], namespace: dict[str, Any]) -> None:
-        try:
-            test_file, problem = testfiles.load(order["source"], order["test"]), ""
-        except Exception as error:  # it imports the student's module, which is missing or broken
-            test_file, problem = None, f"{type(error).__name__}: {conditions.text_of(error)}"
-        self._sink.reset(0)
-        for index in order["cases"]:
-            verdict: dict[str, Any] = {"passed": False, "message": problem}
-            if test_file is not None:
-                source = testfiles.doctest_source(test_file.test_cases[index])
-                verdict = testfiles.run_case(test_file, index, conditions.without_shadows(namespace, source))
-            out_of_memory = not verdict["passed"] and re.search(r"^\s*\S*MemoryError\b", verdict["message"], re.M)
-            self.settle(MemoryError() if out_of_memory else None)
-            send_json(self._control, {"event": "verdict", **verdict})

@@ -13,7 +13,7 @@ import socket
 import tempfile
 import time
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
@@ -23,14 +23,17 @@ from autograder.model.limits import Limits
 from autograder.model.result import Cause
 from autograder.runtime.sandbox import broker
 from autograder.runtime.supervisor.budget import Budget
+from autograder.runtime.supervisor.plan import Plan
 from autograder.runtime.supervisor.watch import Watch
 from autograder.runtime.supervisor.workers import Nursery, Worker
-from autograder.runtime.wire.frames import WireError, json_frame, receive_json, take_frame
+from autograder.runtime.wire.frames import WireError, receive_json, take_frame
+from autograder.runtime.wire.messages import JudgeCases, Report, SelfTest, order_frame
 from autograder.runtime.wire.vocabulary import PROGRESS
 
 _TICK_SECONDS = 0.1
 _MOST_MESSAGE_BYTES = 8 * 2**20
 _DECLARED_CAUSES: tuple[Cause, ...] = ("memory", "disk", "output")
+_REPORTS = {kind.__name__: kind for kind in get_args(Report)}
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Stopped(Exception):
         self.cause, self.place, self.in_background = cause, place, in_background
 
 
-class Attempt:
+class Execution:
     def __init__(self, worker: Worker, limits: Limits, budget: Budget, *, per_statement: bool = False) -> None:
         self._worker, self._limits, self._budget, self._per_statement = worker, limits, budget, per_statement
         self._resources = contextlib.ExitStack()
@@ -60,7 +63,7 @@ class Attempt:
         self._has_sent_kill = False
         self.question: str | None = None  # whose time is running, if not a cell's
 
-    def __enter__(self) -> "Attempt":
+    def __enter__(self) -> "Execution":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -72,7 +75,18 @@ class Attempt:
             if self._judge_pid:
                 self._worker.examiner.ask("end", pid=self._judge_pid)
 
-    def start(self, nursery: Nursery, files: dict[str, bytes], settings: dict[str, Any]) -> None:
+    def start_notebook(self, plan: Plan, skipped: set[tuple[int, int]], last_cell: int) -> None:
+        nursery = self._worker.nursery(plan.opening, self._limits)
+        cells = [cell for cell in plan.settings["cells"][nursery.cells_done :] if cell["number"] <= last_cell]
+        limits = self._start(nursery, plan.files)
+        changes = {"cells": cells, "skipped": sorted(skipped), "output": limits.output, "disk": limits.disk}
+        self.tell_student(plan.settings | changes)
+
+    def start_self_test(self, canary: str) -> None:
+        self._start(self._worker.nursery((), self._limits), {})
+        self.tell_student(SelfTest(canary))
+
+    def _start(self, nursery: Nursery, files: dict[str, bytes]) -> Limits:
         self._nursery, home = nursery.server, nursery.home
         home.mkdir(0o700)  # fails if anything is left of the last submission
         self._resources.callback(remove_tree, home)
@@ -90,13 +104,13 @@ class Attempt:
         self.watch.has_forked = self._listener is None
         self._next_tick = time.monotonic() + _TICK_SECONDS
         self._listen_to(self.student)
-        self.tell_student({**settings, "output": limits.output, "disk": limits.disk})
+        return limits
 
-    def tell_student(self, message: dict[str, Any]) -> None:
-        self._outbox += json_frame(message)
+    def tell_student(self, order: object) -> None:
+        self._outbox += order_frame(order)
         self._flush()
 
-    def tell_judge(self, message: dict[str, Any]) -> None:
+    def tell_judge(self, order: JudgeCases) -> None:
         if self._judge_pid is None:
             self.judge, theirs = self._pair()
             with theirs, self._judge_end:
@@ -104,9 +118,9 @@ class Attempt:
                 self._judge_pid = self._worker.examiner.ask("judge", given, memory=self._limits.memory + 2**30)
             self.watch.judge = self._judge_pid
             self._listen_to(self.judge)
-        self.judge.sendall(json_frame(message))
+        self.judge.sendall(order_frame(order))
 
-    def receive(self, sender: socket.socket) -> dict[str, Any]:
+    def receive(self, sender: socket.socket) -> Report:
         """The sender's next message. Raises Stopped if the submission dies or meets a limit first."""
         while True:
             if time.monotonic() >= self._next_tick:
@@ -114,8 +128,9 @@ class Attempt:
             try:
                 payload = take_frame(self._inboxes[sender], _MOST_MESSAGE_BYTES)
                 if payload is not None:
-                    return msgspec.json.decode(payload, type=dict[str, Any])
-            except (WireError, ValueError, RecursionError, msgspec.DecodeError):
+                    kind, fields = msgspec.json.decode(payload, type=tuple[str, msgspec.Raw])
+                    return msgspec.json.decode(fields, type=_REPORTS[kind])
+            except (WireError, KeyError, ValueError, RecursionError, msgspec.DecodeError):
                 raise self.stopped("crash") from None
             self._wait()
 

@@ -1,6 +1,7 @@
 """Gives each worker its own fork servers: nurseries for students, and an examiner with the tests."""
 
 import contextlib
+import re
 import tempfile
 import threading
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from autograder.runtime.environment.choose import Environment
 from autograder.runtime.forks.client import ForkServer
 from autograder.runtime.supervisor import plan, preload
 from autograder.runtime.supervisor.parent import WarmParent
+
+_USUAL_NAMES = {"np": "numpy", "numpy": "numpy", "pd": "pandas", "pandas": "pandas", "math": "math", "re": "re"}
 
 
 @dataclass
@@ -96,15 +99,23 @@ class Workforce:
 
 
 def _load_tests(examiner: ForkServer, bundle: Bundle) -> dict[str, Any]:
-    manifest = bundle.manifest if any(entry.sealed for entry in bundle.entries) else None
+    manifest, modules = bundle.manifest, preload.test_modules(bundle)
+    is_judged = manifest is None or any(entry.sealed for entry in bundle.entries)
+    imports = manifest.imports if manifest else _usual_imports(bundle)
     reply = examiner.ask(
         "load",
         tests=bundle.tests,
         config=bundle.score_settings,
-        imports=manifest.imports if manifest else [],
+        imports=imports if is_judged else [],
         answers=manifest.answers if manifest else [],
-        test_modules=sorted(preload.test_modules(bundle)) if manifest else [],
+        test_modules=sorted(modules) if is_judged else [],
     )
     if "problem" in reply:
         raise InputError(f"the autograder zip cannot be used: {reply['problem']}")
     return reply["questions"]
+
+
+def _usual_imports(bundle: Bundle) -> list[str]:
+    """A zip that stock Otter built does not say which of its tests' names are libraries."""
+    used = {name for text in bundle.tests.values() for name in re.findall(r"\b(\w+)\.\w", text.replace("\\n", " "))}
+    return [f"import {module} as {name}" for name, module in _USUAL_NAMES.items() if name in used]

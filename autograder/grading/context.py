@@ -1,0 +1,40 @@
+"""What every run of a submission needs."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from autograder.grading.verdicts import Passes, standard
+from autograder.model.assignment import Question
+from autograder.model.limits import Limits
+from autograder.model.result import Result, Verdict
+from autograder.otter.archive import Bundle
+from autograder.runtime.supervisor.workers import Worker
+
+
+@dataclass
+class Usage:
+    """The most that any one run took, from which `build` sets the limits."""
+
+    longest_step: float = 0
+    total_seconds: float = 0
+    peak_memory: int = 0
+
+
+class Context:
+    def __init__(
+        self, worker: Worker, bundle: Bundle, questions: list[Question], limits: Limits, *, as_otter: bool = False
+    ) -> None:
+        self.worker, self.bundle, self.limits, self.as_otter = worker, bundle, limits, as_otter
+        self.questions = {question.test: question for question in questions if question.test}
+        self.usage = Usage()
+        self._silent_cases = {entry.name: getattr(entry, "silent_cases", ()) for entry in bundle.entries}
+
+    def passes(self, test: str, case: int) -> Passes:
+        return standard(as_otter=self.as_otter, solution_is_silent=case in self._silent_cases.get(test, ()))
+
+    def add_up(self, verdicts: dict[str, list[Verdict]]) -> Result:
+        """These verdicts, by test file, with the scores that Otter's classes give them."""
+        cases = {test: [(each.passed, each.message) for each in listed] for test, listed in verdicts.items()}
+        points = msgspec.convert(self.worker.examiner.ask("score", verdicts=cases), Result)
+        return Result(points.scores, verdicts, gradescope=points.gradescope)

@@ -1,0 +1,46 @@
+"""One verdict for a test case, from what it gave on the real objects and in the judge."""
+
+from collections.abc import Callable
+
+from autograder.model.result import Leniency, Outcome, Verdict
+
+_NOT_REACHED = Outcome(False, "❌ Test case failed\nNot reached")
+_ONLY_PRINTED = "❌ Test case failed\nThe expected value was printed, where the solution returns it."
+
+Passes = Callable[[Outcome], bool]
+
+
+def standard(*, as_otter: bool, solution_is_silent: bool) -> Passes:
+    """How a case is read. The readings differ only for doctests."""
+    if as_otter:
+        return lambda outcome: outcome.passed
+    if solution_is_silent:
+        return lambda outcome: outcome.passed_by_value if outcome.printed else outcome.passed or outcome.passed_as_plain
+    return lambda outcome: outcome.passed or outcome.passed_as_plain
+
+
+def from_one_opinion(real: Outcome | None, passes: Passes) -> Verdict:
+    real = real or _NOT_REACHED
+    passed = passes(real)
+    leniency: Leniency = ""
+    if passed != real.passed:
+        leniency = "printed, not returned" if real.passed else "numpy scalar" if real.passed_as_plain else "extra print"
+    message = real.message if not leniency else "✅ Test case passed" if passed else _ONLY_PRINTED
+    return Verdict(passed, message, real.hint, real.printed, leniency)
+
+
+def from_two_opinions(real: Outcome | None, judged: Outcome | None, passes: Passes) -> Verdict:
+    """The real objects can fail a case, but only the judge can make it pass."""
+    verdict, judged = from_one_opinion(real, passes), judged or _NOT_REACHED
+    if passes(judged):
+        return verdict
+    if verdict.passed:
+        doubt = judged.limit or (judged.stopped and f"the test met a limit in the judge ({judged.stopped})")
+        return Verdict(False, doubt or judged.message, opinion="cannot tell" if doubt else "contradicts")
+    # Only the judge's hint is safe to show, and it is true only if the judge saw the answer as it is.
+    return verdict if judged.limit or judged.stopped else from_one_opinion(judged, passes)
+
+
+def agree(real: Outcome | None, judged: Outcome, passes: Passes) -> bool:
+    """Whether these two settle the case, although they saw the notebook at different moments."""
+    return real is not None and passes(real) == passes(judged) and (passes(judged) or not judged.limit)

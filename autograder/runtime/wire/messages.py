@@ -1,0 +1,110 @@
+"""What the supervisor, a student's process and its judge say to each other during a run.
+
+Orders come from the supervisor, which is trusted, so they are pickled. Reports go the other way as JSON,
+and the supervisor checks each one against its record before it uses it.
+"""
+
+import json
+import pickle
+import socket
+from dataclasses import dataclass, field
+from typing import Any
+
+from autograder.model.result import CellError, Outcome, Output
+from autograder.runtime.wire.frames import frame, receive_frame
+
+
+@dataclass
+class Resume:
+    """Go on with the notebook."""
+
+
+@dataclass
+class AnswerJudge:
+    """Serve the judge until it has finished with this question."""
+
+    test: str
+
+
+@dataclass
+class Seal:
+    """What a sealed test has in the judge, and so must have beside the real objects too."""
+
+    imports: list[str]
+    answers: list[str]
+    files: dict[str, bytes]
+    has_stalled: bool
+
+
+@dataclass
+class RunCases:
+    """Run these cases on the real objects, and report an outcome for each."""
+
+    test: str
+    cases: list[int]
+    source: str
+    seal: Seal | None = None
+
+
+@dataclass
+class JudgeCases:
+    """To the judge: run these cases, and report an outcome for each."""
+
+    test: str
+    cases: list[int]
+    has_stalled: bool
+
+
+@dataclass
+class SelfTest:
+    """Try what confinement must forbid."""
+
+    canary: str
+
+
+@dataclass
+class Check:
+    """The notebook has reached `grader.check`, and waits."""
+
+    test: str
+
+
+@dataclass
+class End:
+    """The notebook has ended, and waits."""
+
+    rebound: list[str] = field(default_factory=list)  # tests whose variables have been assigned again since
+
+
+@dataclass
+class Unsupported:
+    """The notebook needed something that works in Jupyter, and that we cannot safely give."""
+
+    feature: str
+
+
+@dataclass
+class Disconnected:
+    """From the judge: the student's process no longer answers."""
+
+
+@dataclass
+class Breaches:
+    """What the self-test was able to do."""
+
+    actions: list[str]
+
+
+Report = Check | End | Unsupported | Disconnected | Breaches | Outcome | CellError | Output
+
+
+def order_frame(order: object) -> bytes:
+    return frame(pickle.dumps(order))
+
+
+def receive_order(link: socket.socket) -> Any:
+    return pickle.loads(receive_frame(link))
+
+
+def send_report(link: socket.socket, report: Report) -> None:
+    link.sendall(frame(json.dumps([type(report).__name__, vars(report)]).encode()))
