@@ -31,6 +31,7 @@ class Link:
         self._reseeded = False
         # Sticky, because a test may swallow the exception that reports it.
         self.broken = False
+        self.limit = ""  # for staff: the first limit of the judge's own that this case has met
         self.turn = 0  # moves on whenever student code may have run, and so changed a variable
         for module in (numpy.random, random):
             vars(module)["seed"] = self._noting_reseed(module.seed)
@@ -85,6 +86,10 @@ class Link:
     def end_case(self) -> None:
         """A reference lent for one case must not serve as the answer to another."""
         self._lent.clear()
+        self.limit = ""
+
+    def note_limit(self, sentence: str) -> None:
+        self.limit = self.limit or sentence
 
     def release(self) -> None:
         self._bound.clear()
@@ -132,7 +137,11 @@ class Link:
         except (OSError, EOFError, WireError):
             self.broken = True
             raise WireError("the submission has gone") from None
-        return self._codec.loads(data)
+        try:
+            return self._codec.loads(data)
+        except WireError:
+            self.note_limit("A value could not be rebuilt in the judge.")
+            raise
 
     def _describe(self, value: Any) -> tuple[str, Any]:
         if (handle := proxies.handle_of(value)) is not None:

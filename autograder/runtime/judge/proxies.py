@@ -39,6 +39,8 @@ _class_handles: dict[type, int] = {}
 class Requester(Protocol):
     def request(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any: ...
 
+    def note_limit(self, sentence: str) -> None: ...
+
 
 class _Remote:
     """Attributes that the local object lacks are the student's."""
@@ -79,6 +81,7 @@ class Proxy(_Remote):
         if (value := self._plain_beside(other)) is not None:
             return value == other
         if not _is_proxy(other):
+            self._link.note_limit("The test compares one of the submission's own objects with a plain value.")
             return False
         return bool(self._link.request("eq", self, other)) and not self._link.request("eq", self, "\0anything")
 
