@@ -32,6 +32,7 @@ class Link:
         # Sticky, because a test may swallow the exception that reports it.
         self.broken = False
         self.limit = ""  # for staff: the first limit of the judge's own that this case has met
+        self.forged = False  # in this case, an object has agreed with whatever it was shown
         self.turn = 0  # moves on whenever student code may have run, and so changed a variable
         for module in (numpy.random, random):
             vars(module)["seed"] = self._noting_reseed(module.seed)
@@ -86,7 +87,7 @@ class Link:
     def end_case(self) -> None:
         """A reference lent for one case must not serve as the answer to another."""
         self._lent.clear()
-        self.limit = ""
+        self.limit, self.forged = "", False
 
     def note_limit(self, sentence: str) -> None:
         self.limit = self.limit or sentence

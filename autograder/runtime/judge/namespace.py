@@ -35,6 +35,10 @@ class StandIn(dict[str, Any]):
         duplicate._is_copy = True
         return duplicate
 
+    def student_module(self, name: str) -> Any:
+        """For `gradekit`: a module as the student's process has it, such as the one that reads its figures."""
+        return self._link.request("import", name)
+
     def __missing__(self, name: str) -> Any:
         if name in self._own:
             return self._own[name]

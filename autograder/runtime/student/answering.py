@@ -66,14 +66,16 @@ class Answerer:
             "names": lambda: [name for name in self._namespace if type(name) is str],
         }
 
-    def serve(self, namespace: dict[str, Any]) -> None:
+    def serve(self, namespace: dict[str, Any]) -> dict[str, Any]:
+        """Until the judge has finished. Returns the variables that it looked up, as they now stand."""
         self._namespace, self._serving = namespace, True
         self._sink.reset(_KEPT_CHARACTERS)
         original, sys.stdout = sys.stdout, self._sink
         while (request := self._receive())[0] != "release":
             self._answer(*request)
         sys.stdout, self._serving = original, False
-        self._looked_up.clear()
+        names, self._looked_up = self._looked_up, {}
+        return {name: namespace.get(name) for name in names}
 
     def _look_up(self, name: str) -> tuple[bool, Any]:
         self._looked_up[name] = value = self._namespace.get(name)
@@ -185,6 +187,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "operator": lambda name, left, right: getattr(operator, name)(left, right),
     "eq": operator.eq,
     "contains": operator.contains,
+    "import": importlib.import_module,
     "copy": copy.copy,
     "deepcopy": copy.deepcopy,
     "array": np.asarray,
