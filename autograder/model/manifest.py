@@ -44,6 +44,7 @@ class QuestionEntry:
     feeds: list[str] = field(default_factory=list)  # later questions to which a mistake here is carried forward
     forbid: list[str] = field(default_factory=list)
     rubric: list[RubricEntry] = field(default_factory=list)
+    silent_cases: list[int] = field(default_factory=list)  # the test cases in which the solution printed nothing
 
 
 @dataclass

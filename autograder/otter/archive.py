@@ -15,6 +15,7 @@ from autograder.common.text import natural_key, unicode_text
 from autograder.model import manifest
 from autograder.model.limits import Limits
 
+STUBS = "student_modules/"  # where stock Otter does not look
 _MOST_BYTES = 4 * 2**30
 _SCORE_SETTINGS = (
     *("score_threshold", "points_possible", "show_stdout", "show_hidden", "show_all_public"),
@@ -45,6 +46,7 @@ class Bundle:
         self.manifest = manifest.parse(members[manifest.FILE_NAME]) if manifest.FILE_NAME in members else None
         self.files = {name.removeprefix("files/"): data for name, data in members.items() if name.startswith("files/")}
         self.files |= {name: data for name, data in members.items() if re.fullmatch(r"tests/(?![^/]*\.py$).*", name)}
+        self.files |= {name: members[STUBS + name] for name in self.student_modules if STUBS + name in members}
         self.environment = {
             name: unicode_text(members[name]) for name in ("environment.yml", "requirements.txt") if name in members
         }
@@ -77,6 +79,11 @@ class Bundle:
     def student_files(self) -> dict[str, bytes]:
         hidden = set(self.manifest.judge_only if self.manifest else ())
         return {name: data for name, data in self.files.items() if name not in hidden}
+
+    @property
+    def student_modules(self) -> list[str]:
+        """The files for which a student's own copy replaces the stub in `student_files`."""
+        return self.manifest.student_modules if self.manifest else []
 
     @property
     def score_settings(self) -> dict[str, Any]:

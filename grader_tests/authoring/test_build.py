@@ -217,7 +217,7 @@ def test_audit_lists_each_kind_of_unfairness(tmp_path):
     ids=["without a sandbox", "without fork"],
 )
 def test_build_does_not_need_linux(tmp_path, disguise, sealed):
-    code = f"import os, sys, otter.assign, psutil, platformdirs, filelock, nbclient\n{disguise}\nfrom autograder.cli import main\nsys.exit(main())"
+    code = f"import os, sys, otter.assign, psutil, platformdirs, filelock, nbclient\n{disguise}\nfrom autograder.cli.main import main\nsys.exit(main())"
     command = [sys.executable, "-c", code, "build", write_master(tmp_path, BASE), "-o", tmp_path / "out"]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"HOME": str(tmp_path)})
     assert f"{sealed} automatic questions are sealed" in done.stdout, done.stderr

@@ -123,10 +123,14 @@ def _prove(
 
     # The solution is the instructor's own: it is confined only to prove that it works that way.
     guards = NO_GUARDS if missing_guard() else ALL_GUARDS
-    grader = stack.enter_context(Grader(pack(compiled.members, draft), environment, draft.libraries, guards))
+    grader = stack.enter_context(
+        Grader(pack(compiled.members, draft), environment, draft.libraries, guards, as_otter=True)
+    )
     seconds = cell_timeout or Limits().cell_seconds
     proof = Proof(master, compiled, draft, grader, Limits(seconds, 10 * seconds, 16 * 2**30))
-    return Proven(master, compiled, proof.finished_bundle(), grader, proof.blank_scores, proof.longest_step)
+    bundle = proof.finished_bundle()
+    grader.as_otter = False
+    return Proven(master, compiled, bundle, grader, proof.blank_scores, proof.longest_step)
 
 
 def _prove_with_stock_otter(master: Master, compiled: Compiled, draft: Manifest, bundle: Bundle) -> None:

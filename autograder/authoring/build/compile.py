@@ -14,6 +14,7 @@ from typing import Any
 import nbformat
 
 from autograder.authoring.build.master import Master
+from autograder.authoring.build.modules import module_stubs
 from autograder.authoring.kit import KIT, kit_source
 from autograder.common.errors import InputError
 from autograder.common.files import read_tree, write_tree
@@ -21,6 +22,7 @@ from autograder.common.text import decode
 from autograder.intake.items import is_junk_name
 from autograder.intake.notebook import language_of, read_notebook
 from autograder.otter import assign
+from autograder.otter.archive import STUBS
 
 _FILE_LISTS = ("files", "autograder_files", "student_files")
 _FRENCH = {
@@ -56,12 +58,16 @@ class Compiled:
     editions: list[Edition]
     members: dict[str, bytes]  # of the zip
     support: dict[str, dict[str, bytes]]  # the files of each of the master's three lists
+    student_modules: list[str]
 
 
 def compile_master(master: Master) -> Compiled:
     support = {key: _listed_files(master, key) for key in _FILE_LISTS}
     if both := sorted(support["files"].keys() & support["autograder_files"].keys()):
         raise InputError(f"{both[0]} is in autograder_files, but `files` would hand it out: move it out of `files`")
+    stubs = module_stubs(master, support["files"], support["student_files"])
+    # Stock Otter would put a file of the zip's `files` folder over the student's own.
+    support["student_files"] |= {name: support["files"].pop(name) for name in stubs if name in support["files"]}
     editions, zips = [], []
     for language in master.languages or [""]:
         with tempfile.TemporaryDirectory() as scratch:
@@ -75,10 +81,10 @@ def compile_master(master: Master) -> Compiled:
             files = read_tree(result / "student")
             handout = _finished(master, language, files.pop(master.path.name))
             solution = _finished(master, language, (result / "autograder" / master.path.name).read_bytes())
-            editions.append(Edition(language, handout, solution, files))
+            editions.append(Edition(language, handout, solution, files | stubs))
     if any(members != zips[0] for members in zips):
         raise InputError("its tests differ between languages, but one zip grades both: take the language tags off them")
-    return Compiled(editions, zips[0], support)
+    return Compiled(editions, zips[0] | {STUBS + name: stub for name, stub in stubs.items()}, support, sorted(stubs))
 
 
 def notebook_bytes(notebook: Any) -> bytes:
@@ -114,6 +120,8 @@ def _config(master: Master, support: dict[str, dict[str, bytes]], source: Path) 
     if (export := config.get("export_cell", True)) not in (False, None):
         # A PDF needs pandoc and LaTeX on the student's machine, so it takes asking for.
         config["export_cell"] = {"pdf": False, **(export if isinstance(export, dict) else {})}
+        if listed := config["export_cell"].get("files"):  # Otter adds student_files itself
+            config["export_cell"]["files"] = [name for name in listed if name not in support["student_files"]]
     if isinstance(config.get("requirements"), str):
         config["requirements"] = _named_text(master, "requirements").splitlines()
     if config.get("environment"):

@@ -11,7 +11,9 @@ from typing import Any
 from IPython.core.inputtransformer2 import TransformerManager
 
 from autograder.authoring.build.compile import Compiled
-from autograder.authoring.build.master import Master, MasterQuestion, in_language
+from autograder.authoring.build.master import Master, MasterCell, MasterQuestion, in_language
+from autograder.authoring.build.rubric import read_rubric
+from autograder.authoring.build.titles import title
 from autograder.model.manifest import Landmark, Manifest, QuestionEntry
 from autograder.otter import outline, source
 from autograder.runtime.supervisor.preload import safe_modules
@@ -29,7 +31,7 @@ _MOST_GRIDS, _MOST_AXES = 4, 16  # each one made ahead of time adds to the start
 def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
     """With nothing sealed yet."""
     placed = _landmarks(master, compiled)
-    entries = [_entry(master, question, [at for at, _ in placed]) for question in master.questions]
+    entries = [_entry(master, compiled, question, [at for at, _ in placed]) for question in master.questions]
     entries = [entry for entry in entries if entry.manual_points or f"tests/{entry.name}.py" in compiled.members]
     edition = compiled.editions[0]
     given = {ast.unparse(node) for node in _statements(edition.handout)}
@@ -55,13 +57,14 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
         ),
         grids=_grids(edition.solution),
         libraries=safe_modules(imported_modules(compiled)),
+        student_modules=compiled.student_modules,
     )
 
 
 def openings(master: Master, compiled: Compiled) -> list[list[str]]:
     """The code that a whole class is likely to leave as it is."""
     helpers = (data.decode(errors="ignore") for name, data in compiled.support["files"].items() if name.endswith(".py"))
-    if any(map(_DIFFERS_BY_STUDENT.search, helpers)):
+    if compiled.student_modules or any(map(_DIFFERS_BY_STUDENT.search, helpers)):
         return []
     first = min((question.begin for question in master.questions), default=0)
     later = {cell.node["id"] for cell in master.cells[first:]}
@@ -80,6 +83,9 @@ def imported_modules(compiled: Compiled) -> set[str]:
         data.decode(errors="ignore").replace("\\n", "\n")
         for name, data in compiled.members.items()
         if name.endswith(".py") and "/" in name
+    ]
+    texts += [
+        data.decode(errors="ignore") for name, data in compiled.support["student_files"].items() if name.endswith(".py")
     ]
     return {module for text in texts for module in source.imported_modules(text)}
 
@@ -144,8 +150,14 @@ def _landmarks(master: Master, compiled: Compiled) -> list[tuple[float, Landmark
     return sorted(merged.values(), key=lambda placed: (placed[0], placed[1].digests))
 
 
-def _entry(master: Master, question: MasterQuestion, positions: list[float]) -> QuestionEntry:
+def _code_of(cells: list[MasterCell], notebook: Any) -> list[str]:
+    ids = {cell.node["id"] for cell in cells if cell.is_code}
+    return [cell.source for cell in notebook.cells if cell["id"] in ids]
+
+
+def _entry(master: Master, compiled: Compiled, question: MasterQuestion, positions: list[float]) -> QuestionEntry:
     solution = master.block(question, "solution")
+    answers = [*master.block(question, "prompt"), *solution]
     entry = QuestionEntry(
         name=question.name,
         first=sum(at < question.begin for at in positions),
@@ -158,6 +170,11 @@ def _entry(master: Master, question: MasterQuestion, positions: list[float]) -> 
                 for n in _bound_names(parse_cell(cell.node.source), with_imports=True)
             }
         ),
+        title={each.language: text for each in compiled.editions if (text := title(master, question, each.language))},
+        solution=_code_of(solution, compiled.editions[0].solution),
+        stub=list(dict.fromkeys(text for each in compiled.editions for text in _code_of(answers, each.handout))),
+        forbid=question.forbid,
+        rubric=read_rubric(question, master.languages or [""]),
     )
     if question.config.get("manual") and not master.block(question, "tests"):
         entry.manual_points = float(question.config.get("points") or 0)

@@ -26,8 +26,8 @@ def check_markers(master: Master) -> None:
                 _check_not_a_lost_marker(cell)
                 if cell.is_code:
                     strips = cell.block == "solution" or bool(master.config.get("strip_solutions_from_all_cells"))
-                    _check_solution_comments(cell, is_stripped=strips)
-                    _repair_greedy_prompts(cell)
+                    check_solution_comments(cell.lines, is_stripped=strips)
+                    cell.node.source = "\n".join(with_exact_prompts(cell.lines))
     for question in master.questions:
         cells = master.block(question, "solution")
         if cells and all(cell.is_code and not solution_lines(cell.lines) for cell in cells):
@@ -115,14 +115,14 @@ def _check_not_a_lost_marker(cell: MasterCell) -> None:
         raise InputError("this solution is outside a solution block: move it after `# BEGIN SOLUTION`")
 
 
-def _check_solution_comments(cell: MasterCell, *, is_stripped: bool) -> None:
-    marked = solution_lines(cell.lines)
+def check_solution_comments(lines: list[str], *, is_stripped: bool) -> None:
+    source, marked = "\n".join(lines), solution_lines(lines)
     if marked and not is_stripped:
         raise InputError(
             f"line {min(marked) + 1} is marked as a solution outside a solution block, so students would get it: "
             "put the cell between raw cells `# BEGIN SOLUTION` and `# END SOLUTION`"
         )
-    for at, comment, is_alone in comments(cell.node.source):
+    for at, comment, is_alone in comments(source):
         is_valid = at in marked or re.search(r"^# BEGIN SOLUTION|# END SOLUTION\s*$", comment)
         is_heading = is_alone and len(fold(comment).split()) == 1 and (marked or not is_stripped)
         if not is_valid and not is_heading and resembles(comment.rpartition("#")[2], "solution"):
@@ -131,11 +131,11 @@ def _check_solution_comments(cell: MasterCell, *, is_stripped: bool) -> None:
                 "write `# SOLUTION`, `# BEGIN SOLUTION` or `# END SOLUTION`, inside a solution block"
             )
     if is_stripped:
-        assign.without_solutions(cell.lines)
+        assign.without_solutions(lines)
     start = None
-    for token in _tokens(cell.node.source):
+    for token in _tokens(source):
         if token.type == tokenize.NEWLINE and start is not None:
-            statement = {at for at in range(start, token.start[0]) if cell.lines[at].partition("#")[0].strip()}
+            statement = {at for at in range(start, token.start[0]) if lines[at].partition("#")[0].strip()}
             if statement - marked and marked & {start, token.start[0] - 1}:
                 raise InputError(
                     f"only part of the statement on lines {start + 1} to {token.start[0]} is marked, so students "
@@ -146,10 +146,10 @@ def _check_solution_comments(cell: MasterCell, *, is_stripped: bool) -> None:
             start = token.start[0] - 1
 
 
-def _repair_greedy_prompts(cell: MasterCell) -> None:
+def with_exact_prompts(written: list[str]) -> list[str]:
     """From `a["x"] = a["y"] == 1  # SOLUTION`, Otter keeps all up to the last bracket."""
     lines = []
-    for line in cell.lines:
+    for line in written:
         lines.append(line)
         if not re.search(r"\].*=.*\].*=.*# ?SOLUTION\s*$", line):
             continue
@@ -163,4 +163,4 @@ def _repair_greedy_prompts(cell: MasterCell) -> None:
                     prompt,
                     f'{indent}"""; # END PROMPT',
                 ]
-    cell.node.source = "\n".join(lines)
+    return lines

@@ -21,6 +21,7 @@ from autograder.otter import assign
 
 LANGUAGES = ("fr", "en")
 _LANGUAGE_LINE = re.compile(r"\s*# ?@(fr|en)\b")
+_OUR_QUESTION_KEYS = ("forbid", "rubric")  # Otter passes over them
 # Saved output by another name, or a record of the last run.
 _RUN_METADATA = ("widgets", "execution", "executionInfo", "ExecuteTime", "outputId", "otter")
 
@@ -34,6 +35,11 @@ class MasterQuestion:
     @property
     def name(self) -> str:
         return str(self.config["name"])
+
+    @property
+    def forbid(self) -> list[str]:
+        listed = self.config.get("forbid") or []
+        return [str(name) for name in listed] if isinstance(listed, list) else re.findall(r"[^\s,]+", str(listed))
 
 
 @dataclass
@@ -205,7 +211,7 @@ def _cross_boundary(master: Master, open_blocks: list[str], position: int, edge:
         return
     open_blocks.append(kind)
     if kind == "question":
-        config = settings(master.cells[position].node.source, assign.QUESTION_KEYS)
+        config = settings(master.cells[position].node.source, (*assign.QUESTION_KEYS, *_OUR_QUESTION_KEYS))
         if "name" not in config:
             raise InputError("the question has no name: add a line such as `name: q1`")
         master.questions.append(MasterQuestion(config, position))

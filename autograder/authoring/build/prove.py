@@ -15,13 +15,8 @@ from autograder.model.manifest import Manifest
 from autograder.model.result import Result
 from autograder.model.work import Work
 from autograder.otter.archive import Bundle
+from autograder.otter.source import about_the_process
 from autograder.views.words import say
-
-# A test of the process itself would look at the judge's, and could pass whatever the student did.
-_ABOUT_THE_PROCESS = re.compile(
-    r"\b(mock|tracemalloc|settrace|setprofile|(?:may_)?shares?_memory|pyplot|plt(?=\.)|sys\.modules|sys\.stdin"
-    r"|redirect_stderr|os\.path|os\.listdir|os\.environ|getsource|builtins)\b"
-)
 
 
 def as_work(master: Master, compiled: Compiled, notebook: object) -> Work:
@@ -43,9 +38,9 @@ class Proof:
         self._blank = replace(as_work(master, compiled, compiled.editions[0].handout), files={})
         self._secrets = sorted(compiled.support["autograder_files"])
         self._reasons = {
-            entry.name: f"its tests use {found[1]}, which must see the student's own process"
+            entry.name: f"its tests use {word}, which must see the student's own process"
             for entry in draft.questions
-            if (found := _ABOUT_THE_PROCESS.search(compiled.members.get(f"tests/{entry.name}.py", b"").decode()))
+            if (word := about_the_process(compiled.members.get(f"tests/{entry.name}.py", b"").decode()))
         }
         self._current: tuple[set[str], list[str]] = (set(), [])
         self.blank_scores: dict[str, float] = {}
@@ -55,7 +50,9 @@ class Proof:
         tested = {question.test for question in self._grader.questions if question.test}
         if not sum(question.points for question in self._grader.questions):
             raise InputError("its maximum is 0 points: give its questions tests and points")
-        self._require_full_marks(self._run(self._solutions[0], set(), []), 0)
+        self._require_full_marks(solved := self._run(self._solutions[0], set(), []), 0)
+        for entry in self._draft.questions:
+            entry.silent_cases = [at for at, case in enumerate(solved.verdicts.get(entry.name, [])) if not case.printed]
         self.blank_scores = self._run(self._blank, set(), []).scores
         if self._secrets:
             self._prove_public_tests()

@@ -10,6 +10,7 @@ import yaml
 
 from autograder.authoring.build.markers import comments, resembles
 from autograder.authoring.build.master import Master, MasterCell, MasterQuestion, blaming, settings
+from autograder.authoring.build.rubric import read_rubric
 from autograder.common.errors import InputError
 from autograder.otter import assign
 
@@ -34,6 +35,10 @@ def check_questions(master: Master) -> None:
         marker, tests = master.cells[question.begin], master.block(question, "tests")
         with blaming(marker):
             _check_settings(question, has_tests=bool(tests))
+            if read_rubric(question, master.languages or [""]) and (tests or not question.config.get("manual")):
+                raise InputError(
+                    "a rubric is for marking by hand: give it to a question with `manual: true` and no tests"
+                )
             if (earlier := seen.setdefault(question.name.casefold(), marker)) is not marker:
                 raise InputError(f"cell {earlier.number} has the same question name: rename one of them")
         functions: dict[str, MasterCell] = {}
