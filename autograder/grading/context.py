@@ -28,7 +28,7 @@ class Context:
         self.worker, self.bundle, self.limits, self.as_otter = worker, bundle, limits, as_otter
         self.questions = {question.test: question for question in questions if question.test}
         self.usage = Usage()
-        self._silent_cases = {entry.name: getattr(entry, "silent_cases", ()) for entry in bundle.entries}
+        self._silent_cases = {entry.name: entry.silent_cases for entry in bundle.entries}
 
     def passes(self, test: str, case: int) -> Passes:
         return standard(as_otter=self.as_otter, solution_is_silent=case in self._silent_cases.get(test, ()))

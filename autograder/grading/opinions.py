@@ -36,6 +36,7 @@ def score(runner: Runner, only: Collection[str] | None = None) -> tuple[Result, 
         tests.at_the_end = lambda run: {test: cases for test, cases in sealed.items() if _is_as_judged(run, test)}
     else:
         tests.at_the_end = lambda run: stock_zips.judged_at_the_end(runner, run)
+        tests.decoy = stock_zips.decoy(context.bundle)
     run = runner.run(tests)
     real, stops = _real_opinion(runner, tests, run)
     result = context.add_up(

@@ -40,6 +40,7 @@ class Run:
     rebound: list[str] = field(default_factory=list)  # tests whose variables were assigned again after their check
     unsupported: dict[str, str] = field(default_factory=dict)  # by test: what we had refused the notebook by then
     errors_follow_a_test: bool = False
+    passed_the_decoy: bool = False
 
 
 @dataclass
@@ -53,6 +54,7 @@ class Tests:
     has_stalled: bool = False  # an earlier run had to stop some of this code
     # Given the finished run: cases for whichever side has not seen them, in the notebook's final state.
     at_the_end: Callable[[Run], Cases] = lambda _: {}
+    decoy: messages.RunCases | None = None  # run last; it passes only if the test runner was tampered with
 
 
 class Runner:
@@ -149,6 +151,10 @@ class _Replay:
                 self._execution.question = f"{test}, at the end"
                 arriving = self._outcomes(test, cases, is_judged=test not in self._tests.judged)
                 self._run.at_the_end[test] = dict(zip(cases, arriving, strict=True))
+            if self._tests.decoy:
+                self._execution.tell_student(self._tests.decoy)
+                report = self._execution.receive(self._execution.student)
+                self._run.passed_the_decoy = isinstance(report, Outcome) and report.passed
         except Stopped:
             pass
 

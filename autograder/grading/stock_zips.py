@@ -8,12 +8,28 @@ import re
 
 from autograder.grading.runs import Cases, Run, Runner, Tests
 from autograder.model.result import Opinion, Outcome, Verdict
+from autograder.otter.archive import Bundle
+from autograder.otter.source import about_the_process
+from autograder.runtime.wire.messages import RunCases
 
 # Code that could find the tests in its own memory, and so learn the answers before the notebook ends.
 _LOOKS_INSIDE = re.compile(
     r"\b(?:gc|inspect|ctypes|doctest|linecache|traceback|exec|eval|__import__|importlib|settrace|setprofile"
     r"|_getframe|_current_frames|tb_frame|f_back|test_files|autograder)\b|sys\.modules|/proc/"
 )
+_FAILING_DOCTEST = "test = {{'name': {name!r}, 'suites': [{{'cases': [{{'code': '>>> 1 == 2\\nTrue'}}]}}]}}"
+_FAILING_FUNCTION = """from otter.test_files import test_case
+OK_FORMAT, name = False, {name!r}
+@test_case()
+def test():
+    assert 1 == 2
+"""
+
+
+def decoy(bundle: Bundle) -> RunCases:
+    """A test that nothing can pass, under the name and in the format of a real one."""
+    name, source = next(iter(bundle.tests.items()))
+    return RunCases(name, [0], (_FAILING_FUNCTION if "test_case" in source else _FAILING_DOCTEST).format(name=name))
 
 
 def judged_at_the_end(runner: Runner, run: Run) -> Cases:
@@ -38,14 +54,21 @@ def add_opinions(runner: Runner, run: Run, verdicts: dict[str, list[Verdict]]) -
         for at in cases:
             outcomes = (run.at_the_end[test].get(at), again.outcomes[test].get(at))
             is_confirmed = any(confirms(test, at, each) for each in outcomes)
-            verdicts[test][at].opinion = "confirms" if is_confirmed else _doubt(outcomes[1])
+            verdicts[test][at].opinion = "confirms" if is_confirmed else _doubt(outcomes[1], run)
 
 
 def _passed(runner: Runner, run: Run) -> Cases:
-    passes = runner.context.passes
-    found = {test: [at for at, each in cases.items() if passes(test, at)(each)] for test, cases in run.outcomes.items()}
+    """Those that the judge could possibly confirm."""
+    passes, sources = runner.context.passes, runner.context.bundle.tests
+    found = {
+        test: [at for at, each in cases.items() if passes(test, at)(each)]
+        for test, cases in run.outcomes.items()
+        if not about_the_process(sources[test])
+    }
     return {test: cases for test, cases in found.items() if cases}
 
 
-def _doubt(outcome: Outcome | None) -> Opinion:
+def _doubt(outcome: Outcome | None, run: Run) -> Opinion:
+    if run.passed_the_decoy or (outcome and outcome.forged):
+        return "forged"
     return "cannot tell" if outcome is None or outcome.limit or outcome.stopped else "contradicts"

@@ -8,7 +8,7 @@ from autograder.model.second_chance import SecondChance
 
 Cause = Literal["time", "total time", "memory", "disk", "output", "processes", "crash", "exit"]
 Leniency = Literal["", "numpy scalar", "extra print", "printed, not returned"]
-Opinion = Literal["", "confirms", "contradicts", "cannot tell"]
+Opinion = Literal["", "confirms", "contradicts", "cannot tell", "forged"]
 
 
 @dataclass
@@ -23,6 +23,7 @@ class Outcome:
     passed_by_value: bool = False
     printed: bool = False  # by the code under test
     limit: str = ""  # what the judge could not do
+    forged: bool = False  # the judge met an object that agrees with anything
     stopped: Cause | None = None
     met_pandas: bool = False  # the judge had to import it
 

@@ -23,6 +23,7 @@ class Reading:
     matches_as_plain: bool = True  # once NumPy's scalars are spelt as Python's
     matches_by_value: bool = True  # and without what the code under test printed
     printed: bool = False
+    error: BaseException | None = None  # the first that no example expected
 
 
 def plain_scalars(text: str) -> str:
@@ -74,8 +75,12 @@ class _Runner(doctest.DocTestRunner):
         else:
             self._reading.matches_as_plain = self._reading.matches_by_value = False
 
-    def report_unexpected_exception(self, *details: Any) -> None:
-        super().report_unexpected_exception(*details)
+    def report_unexpected_exception(
+        self, out: Any, test: doctest.DocTest, example: doctest.Example, exc_info: Any
+    ) -> None:
+        super().report_unexpected_exception(out, test, example, exc_info)
+        if self._reading.error is None:
+            self._reading.error = exc_info[1]
         self._reading.matches_as_plain = self._reading.matches_by_value = False
 
     def _read(self, example: doctest.Example, got: str) -> None:

@@ -69,10 +69,9 @@ def doctest_source(case: Any) -> str:
 def run_case(test_file: Any, index: int, namespace: dict[str, Any]) -> Outcome:
     single = copy.copy(test_file)
     single.test_cases = [test_file.test_cases[index]]
-    hint: dict[str, str] = {}
 
     def explain(error: Exception) -> str:
-        hint.update(vars(error).get("hints_by_language", {}))
+        reading.error = error
         return type(test_file)._generate_error_message(single, error)
 
     single._generate_error_message = explain
@@ -82,6 +81,7 @@ def run_case(test_file: Any, index: int, namespace: dict[str, Any]) -> Outcome:
         [result] = single.test_case_results
     except BaseException as error:  # such as exit() in the function under test
         return Outcome(False, f"❌ Test case failed\n{type(error).__name__}")
+    hint = {} if reading.error is None else dict(vars(reading.error).get("hints_by_language", {}))
     outcome = Outcome(bool(result.passed), _shorten(result.message), hint)
     if reading.examples:
         outcome.passed_as_plain, outcome.passed_by_value = reading.matches_as_plain, reading.matches_by_value

@@ -72,8 +72,8 @@ class _Reader:
         shape, value = self._read(header, scope)
         if isinstance(header, ast.Constant) and any(blocks):  # `if True:` hides nothing
             value = guard
-        else:
-            value = hash((guard, value)) if guard else value
+        elif guard:
+            value = hash((guard, value))
         if not isinstance(header, (ast.Name, ast.Constant, type(None))):
             self.found.shapes.setdefault(hash((type(node).__name__, shape)) if any(blocks) else shape, self._lines)
             self.found.values.setdefault(value, self._lines)

@@ -69,7 +69,7 @@ class Corpus:
         return math.log(max(self.size - 1, _IMAGINED_CLASSMATES * (feature.trait in _FREE_TRAITS), 1) / others)
 
     def _correct_words(self) -> set[Feature]:
-        """All but the rare words that are one slip away from a word of the handout, or one that the class often uses."""
+        """All but the rare words that are one slip away from a word that the handout or the class uses."""
         words = {each: count for each, count in self.counts.items() if each.trait == "word"}
         known = {str(each.key): count for each, count in Counter(words).most_common(_MOST_KNOWN_WORDS)}
         known |= {str(each.key): self.size for each in self._given if each.trait == "word"}

@@ -1,7 +1,8 @@
 """Weighs what two works share, question by question.
 
 A weight is the logarithm of the odds against a coincidence. The parts of one answer are not independent (whoever
-chose an unusual method will write several unusual lines), so the rarest part counts in full and the others less and less.
+chose an unusual method will write several unusual lines), so the rarest part counts in full, and the others
+less and less.
 """
 
 import math
