@@ -1,5 +1,7 @@
 """Reads a notebook or a script into cells. Only the start of saved output is kept, and the format is not policed."""
 
+import contextlib
+import importlib.util
 import json
 import re
 from typing import Any
@@ -30,6 +32,8 @@ _COMMON_WORDS = {
 
 
 def read_script(name: str, data: bytes) -> Work:
+    with contextlib.suppress(SyntaxError, UnicodeError, LookupError):
+        data = importlib.util.decode_source(data).encode()  # by its `coding:` line, as Python would
     text = _text(name, data)
     if text.lstrip().startswith("{") and '"cell_type"' in text:
         return read_notebook(name, data)
