@@ -10,13 +10,16 @@ from typing import TYPE_CHECKING
 from autograder import api
 from autograder.cli import values
 from autograder.cli.terminal import say
-from autograder.common.errors import InputError
+from autograder.common.errors import LOG_NAME, InputError
 from autograder.common.text import counted, listing
 
 if TYPE_CHECKING:
     from autograder.workflows.grade import Graded
 
 SUMMARY = "grade submissions in isolation, into OUT/final_grades.csv"
+_PASSED_ON = ("jobs", "timeout", "cell_timeout", "memory", "python", "forget_options", "scheduler", "deadline")
+_PASSED_ON += ("summaries", "name", "as_otter")
+_MOST_LINES = 10
 _NOT_HONOURED = {
     "pdfs": "--pdfs: no PDF is made; `autograder mark` shows the written answers.",
     "no_kill": "--no-kill: there is no container to keep.",
@@ -64,6 +67,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=Path,
         help="the due date, late penalty and extensions; kept as OUT/deadline.toml",
     )
+    add("--as-otter", action="store_true", help="no second chances and no lenient doctests: the scores of `otter run`")
+    add("--forget-options", action="store_true", help="drop the limits and --python that OUT keeps from earlier runs")
     add("--python", metavar="PYTHON", help="an interpreter that has the course's libraries")
     add("--scheduler", metavar="ADDRESS", help="grade on a Dask cluster")
     add("--no-sandbox", action="store_true", help="run submissions unconfined, with all your rights")
@@ -76,8 +81,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     otter("--summaries", action="store_true", help="also write each student's feedback as text")
     otter("--prune", action="store_true", help="delete the cached course environments, and stop")
-    for names in (("-n", "--name"), ("--image",)):
-        otter(*names, help="accepted; see docs/from-otter.md")
+    otter("-n", "--name", default="", help="the assignment's name, which keeps another out of the same OUT")
+    otter("--image", help="accepted; see docs/from-otter.md")
     for names in (("--pdfs",), ("--no-network",), ("--no-kill",), ("--debug",), ("-f", "--force")):
         otter(*names, action="store_true", help="accepted; see docs/from-otter.md")
     otter("-v", "--verbose", action="count", help="accepted; see docs/from-otter.md")
@@ -92,19 +97,7 @@ def run(arguments: Namespace) -> int:
     _answer_otter_flags(arguments)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     started = time.monotonic()
-    options = {
-        name: getattr(arguments, name)
-        for name in (
-            "jobs",
-            "timeout",
-            "cell_timeout",
-            "memory",
-            "python",
-            "scheduler",
-            "deadline",
-            "summaries",
-        )
-    }
+    options = {name: getattr(arguments, name) for name in _PASSED_ON}
     graded = api.grade(
         arguments.autograder,
         arguments.paths,
@@ -134,38 +127,46 @@ def _answer_otter_flags(arguments: Namespace) -> None:
 
 
 def _summarise(graded: "Graded", out: Path, seconds: float) -> None:
-    from autograder.gradebook.standings import COMPLETED
     from autograder.views import overview
 
     rows, intake = graded.table.rows, graded.intake
-    others = [row for row in rows if row.status != COMPLETED]
+    others = [row for row in rows if row.statuses]
     unchanged = sum(bool(row.entry.work) for row in rows) - graded.graded_now
     say(
         f"{counted(len(rows), 'submission')} in {seconds:.1f} s: {graded.graded_now} graded now, "
         f"{unchanged} unchanged, {len(rows) - len(others)} completed."
     )
-    for row in others[:10]:
+    for row in sorted(others, key=lambda row: not any(each.waits for each in row.concerns))[:_MOST_LINES]:
         say(f"  {row.submission.file}: {row.status[:200]}")
-    if len(others) > 10:
-        say(f"  and {len(others) - 10} more, in the report")
+    if len(others) > _MOST_LINES:
+        say(f"  and {len(others) - _MOST_LINES} more, in the report")
     say(overview.guarantee(graded.table.assignment))
-    changed: dict[str, float] = defaultdict(float)
-    for file, _, before, after in graded.changes:
-        changed[file] += (after or 0) - (before or 0)
     lists = {
         "Passed over": [f"{path} ({reason})" for path, reason in intake.passed_over],
         "Replaced by new work": intake.replaced,
+        "Named like an earlier file, so kept as another student's (see `autograder attempts`)": intake.told_apart,
         "Kept from earlier runs": intake.kept_from_before,
-        f"Scores changed (see {out / 'changes.csv'})": [
-            f"{file} ({difference:+.4g})" for file, difference in changed.items()
-        ],
-        "NOT GRADED, through a failure of the grader (run the command again)": graded.failures,
+        "Given a second chance": [r.submission.file for r in rows if r.entry.result and r.entry.result.second_chances],
+        f"Scores changed (see {out / 'changes.csv'})": _differences(graded),
+        f"NOT GRADED, through a failure of the grader (see {out / LOG_NAME}; run it again)": graded.failures,
     }
     for title, names in lists.items():
         if names:
             say(f"{title}: {listing(names, 8)}")
     for warning in overview.class_warnings(graded.table):
         say(f"Warning: {warning}")
-    if waiting := sum(bool(row.unmarked) for row in rows):
-        say(f"{counted(waiting, 'submission')} with unmarked questions: autograder mark {out}")
-    say(f"Grades: {out / 'final_grades.csv'}   Report: {out / 'report.html'}")
+    if needing := [row for row in rows if row.concerns]:
+        waiting = sum(any(each.waits for each in row.concerns) for row in needing)
+        held_up = f", and export waits for {waiting}" if waiting else ""
+        say(f"{counted(len(needing), 'submission')} to look at{held_up}: autograder review {out}")
+    if unmarked := sum(bool(row.unmarked) for row in rows):
+        say(f"{counted(unmarked, 'submission')} with unmarked questions: autograder mark {out}")
+    say(f"Grades: {out / 'final_grades.csv'}   Report: {graded.report}")
+
+
+def _differences(graded: "Graded") -> list[str]:
+    moved: dict[str, float] = defaultdict(float)
+    for file, _, before, after in graded.changes:
+        moved[file] += (after or 0) - (before or 0)
+    undecided = {row.submission.file for row in graded.table.rows if row.total is None}
+    return [f"{file} ({'now held' if file in undecided else f'{points:+.4g}'})" for file, points in moved.items()]

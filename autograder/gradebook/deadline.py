@@ -1,7 +1,8 @@
-"""The due date, the late penalty and extensions, from OUT/deadline.toml."""
+"""The due date, the late penalty and extensions, from OUT/deadline.toml and from what the LMS told."""
 
 import math
-import tomllib
+import os
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +13,8 @@ import msgspec
 from autograder.common.dates import parse_moment
 from autograder.common.errors import InputError
 from autograder.common.sheets import read_sheet
-from autograder.common.text import decode, fold
+from autograder.common.text import fold
+from autograder.gradebook import policy_file
 from autograder.lms.people import Directory
 from autograder.model.submission import Submission
 
@@ -23,9 +25,9 @@ _Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 
 class _Settings(msgspec.Struct, forbid_unknown_fields=True):
-    timezone: str
-    due: Any
     percent_per_day: _Percent
+    timezone: str = ""
+    due: Any = None
     max_percent: _Percent = 100
     grace_minutes: Annotated[float, msgspec.Meta(ge=0)] = 0
     moodle_worksheet: str = ""
@@ -33,59 +35,84 @@ class _Settings(msgspec.Struct, forbid_unknown_fields=True):
     submitted: dict[str, Any] = {}
 
 
+@dataclass(frozen=True)
+class Timing:
+    submitted: datetime | None = None
+    due: datetime | None = None  # this student's own
+    share: float | None = 0  # of the maximum, to take off; None if a date that it depends on is not known
+    is_late: bool = False  # as far as we know
+    draft: bool = False
+
+
 class Deadline:
+    """With no such file, late work is only noted."""
+
     def __init__(self, path: Path, submissions: list[Submission], folder: Path) -> None:
+        self.is_set = path.is_file()
         self.unmatched: list[str] = []
-        try:
-            self._settings = msgspec.convert(
-                tomllib.loads(decode(path.read_bytes(), path.name)[0]), _Settings, strict=False
+        self._path = path
+        with policy_file.blaming(path):
+            self._settings = policy_file.read(path, _Settings) if self.is_set else _Settings(0)
+            self._zone = _zone(self._settings.timezone) if self._settings.timezone else None
+            self._due = None if self._settings.due is None else self._moment(self._settings.due, "due")
+            if self.is_set and submissions and not self._due and not any(each.due for each in submissions):
+                raise InputError("add the due date, as in due = 2026-10-05T23:59:00")
+            # By its text alone, since OUT may not exist yet. An absolute path stays as it is.
+            name = self._settings.moodle_worksheet
+            self.worksheet = Path(os.path.normpath(folder.resolve() / name)) if name else None
+            self._extensions = self._by_submission(self._settings.extensions, submissions)
+            self._submitted = self._from_worksheet(submissions) | self._by_submission(
+                self._settings.submitted, submissions
             )
-            self._zone = _zone(self._settings.timezone)
-            self._due = self._moment(self._settings.due, "due")
-            directory = Directory(submissions)
-            self._extensions = self._by_submission(self._settings.extensions, directory)
-            self._submitted = self._from_worksheet(folder, submissions) | self._by_submission(
-                self._settings.submitted, directory
+
+    def timing(self, submission: Submission) -> Timing:
+        if not self.is_set and not submission.due:
+            return Timing(submission.submitted, is_late=bool(submission.flagged_late), draft=submission.draft)
+        with policy_file.blaming(self._path):
+            submitted, extension, due = (
+                moment and self._moment(moment, f"the time of {submission.file}")
+                for moment in (submission.submitted, submission.extension, submission.due)
             )
-        except (tomllib.TOMLDecodeError, msgspec.ValidationError, InputError) as error:
-            raise InputError(f"{path}: {error}") from None
+        submitted = self._submitted.get(submission.id, submitted)
+        due = self._extensions.get(submission.id) or extension or self._due or due
+        if submitted is None or due is None:
+            share = None if self.is_set and submission.flagged_late is not False else 0
+            return Timing(submitted, due, share, bool(submission.flagged_late), submission.draft)
+        late = submitted.timestamp() - due.timestamp()
+        is_late = late > 60 * self._settings.grace_minutes
+        percent = min(math.ceil(late / _DAY_SECONDS) * self._settings.percent_per_day, self._settings.max_percent)
+        return Timing(submitted, due, percent / 100 if is_late else 0, is_late, submission.draft)
 
-    def penalty(self, submission: Submission) -> float | None:
-        """The share of the maximum to take off, or None if nothing tells when the work came in."""
-        moment = self._submitted.get(submission.id)
-        if moment is None and submission.submitted:
-            moment = self._moment(submission.submitted, submission.file)
-        if moment is None:
-            return 0 if submission.lms == "canvas" and not submission.flagged_late else None
-        late = moment - self._extensions.get(submission.id, self._due)
-        if late <= 60 * self._settings.grace_minutes:
-            return 0
-        return min(math.ceil(late / _DAY_SECONDS) * self._settings.percent_per_day, self._settings.max_percent) / 100
-
-    def _moment(self, value: Any, label: str) -> float:
+    def _moment(self, value: Any, label: str) -> datetime:
         moment = parse_moment(value) if isinstance(value, str) else value
         if not isinstance(moment, datetime):
             raise InputError(f"{label} is {value}: write a date and a time, as in 2026-10-05T23:59:00")
+        if self.is_set and not moment.tzinfo and not self._zone:
+            raise InputError(f'{label} has no time zone: add a line such as timezone = "America/Toronto"')
         # To the minute, which is all that most LMSs show: 23:59:40 is on time for 23:59.
-        return moment.replace(tzinfo=moment.tzinfo or self._zone, second=0, microsecond=0).timestamp()
+        moment = moment.replace(tzinfo=moment.tzinfo or self._zone, second=0, microsecond=0)
+        return moment.astimezone(self._zone) if self._zone else moment
 
-    def _by_submission(self, table: dict[str, Any], directory: Directory) -> dict[str, float]:
-        moments: dict[str, float] = {}
-        for who, value in table.items():
+    def _by_submission(self, table: dict[str, Any], submissions: list[Submission]) -> dict[str, datetime]:
+        """A team gets the latest of its members' times, unless one is given under the submission's own id."""
+        moments: dict[str, datetime] = {}
+        directory, identifiers = Directory(submissions if table else []), {each.id for each in submissions}
+        for who, value in sorted(table.items(), key=lambda pair: pair[0] in identifiers):
             moment = self._moment(value, who)
-            if submission := directory.find(who):
+            if who in identifiers:
+                moments[who] = moment
+            elif submission := directory.find(who):
                 moments[submission.id] = max(moment, moments.get(submission.id, moment))
             else:
                 self.unmatched.append(who)
         return moments
 
-    def _from_worksheet(self, folder: Path, submissions: list[Submission]) -> dict[str, float]:
-        if not self._settings.moodle_worksheet:
+    def _from_worksheet(self, submissions: list[Submission]) -> dict[str, datetime]:
+        if not (path := self.worksheet):
             return {}
         from autograder.lms.grade_file import read_grade_file
         from autograder.lms.roster import Roster
 
-        path = folder / self._settings.moodle_worksheet  # an absolute path stays as it is
         sheet = read_sheet(
             path,
             lambda row: any(fold(cell) in _SUBMITTED_HEADERS for cell in row),
@@ -99,6 +126,23 @@ class Deadline:
                 if (text := sheet.cell(person.row, column)) not in ("", "-"):
                     moments[submission.id] = self._moment(text, f"the date on row {person.row + 1} of {path.name}")
         return moments
+
+
+def grant_extension(folder: Path, submission: Submission, until: datetime | None) -> None:
+    """Write an extension into OUT/deadline.toml, or take it out. A time with no offset is in the file's zone."""
+    path = folder / FILE_NAME
+    if not path.is_file():
+        raise InputError(f"there is no late penalty to waive, since {path} does not exist")
+    with policy_file.blaming(path):
+        if until and not until.tzinfo and not policy_file.read(path, _Settings).timezone:
+            until = until.astimezone()
+        with policy_file.editing(path) as document:
+            extensions = document.setdefault(
+                next((key for key in document if key.lower() == "extensions"), "extensions"), {}
+            )
+            extensions.pop(submission.id, None)
+            if until:
+                extensions[submission.id] = until
 
 
 def _zone(name: str) -> ZoneInfo:

@@ -1,124 +1,95 @@
-"""What people enter, from the marking page or from a spreadsheet."""
+"""What people enter: marks, remarks, decisions and the choice of an attempt.
+
+`replaces` is the number of the record that the author last saw: see `Gradebook.add`.
+"""
 
 import math
-from pathlib import Path
+from dataclasses import replace
 
 from autograder.common.errors import InputError
-from autograder.common.sheets import Sheet, number, read_sheet
-from autograder.common.text import fold
-from autograder.gradebook.store import Entry, Gradebook
-from autograder.lms.people import Directory
-from autograder.model.assignment import Question
-from autograder.model.mark import Mark
+from autograder.gradebook import log
+from autograder.gradebook.arithmetic import automatic_score
+from autograder.gradebook.concerns import Concern
+from autograder.gradebook.entries import Entry
+from autograder.gradebook.grades import GradeTable, Row
+from autograder.gradebook.log import Record
+from autograder.gradebook.store import Gradebook
+from autograder.model.mark import Choice, Decision, Mark
 
 _MOST_CHARACTERS = 20_000
-_WHO_HEADERS = (
-    "file",
-    "fichier",
-    "student",
-    "etudiant",
-    "name",
-    "nom",
-    "full name",
-    "nom complet",
-    "email",
-    "courriel",
-    "id",
-)
-_COMMENT, _REASON = ("comment", "comments", "commentaire", "commentaires"), ("reason", "raison")
-_TABLE_HEADERS = (
-    "total points earned",
-    "percent correct",
-    "grading status",
-    "late penalty",
-    "unmarked",
-    "notes",
-    "",
-)
 
 
-def check_mark(question: Question, mark: Mark) -> None:
+def enter_mark(
+    book: Gradebook, table: GradeTable, row: Row, name: str, mark: Mark, *, author: str, replaces: int | None = None
+) -> Record[Mark]:
+    """Check a mark, and store it with the maximum and the score that it was given against.
+
+    Unless it names the work that the person saw, it is taken to be for the attempt that counts.
+    """
+    question = table.assignment.question(name)
+    if question is None:
+        raise InputError(f"{name} is not a question of this assignment")
     if mark.points is not None and not 0 <= mark.points <= question.points:
-        raise InputError(f"{question.name} takes 0 to {question.points:g} points, not {mark.points:g}")
-    if mark.points is not None and not question.manual and not mark.reason.strip():
-        raise InputError(f"overriding the automatic score of {question.name} needs a reason")
-    if len(mark.comment) + len(mark.reason) > _MOST_CHARACTERS:
-        raise InputError(f"the comment on {question.name} is longer than {_MOST_CHARACTERS} characters")
+        raise InputError(f"{name} takes 0 to {question.points:g} points, not {mark.points:g}")
+    if mark.points is not None and (mark.items or mark.adjustment is not None):
+        raise InputError(f"give {name} either its points or rubric items, not both")
+    if mark.adjustment is not None and not (math.isfinite(mark.adjustment) and abs(mark.adjustment) <= question.points):
+        raise InputError(f"an adjustment of {name} is from -{question.points:g} to {question.points:g} points")
+    if not table.rules.rubrics[name].items.keys() >= set(mark.items):
+        raise InputError(f"the rubric of {name} has no such item")
+    automatic = automatic_score(row.entry, name)
+    is_held = row.entry.result is not None and name in row.entry.result.scores and automatic is None
+    if mark.gives_points and not question.manual and not is_held and not mark.reason.strip():
+        raise InputError(f"overriding the automatic score of {name} needs a reason")
+    _check_length(mark.comment + mark.reason, f"the comment on {name}")
+    mark = replace(mark, work=mark.work or row.entry.work, maximum=question.points, automatic=automatic)
+    return book.add(log.MARKS, mark, submission=row.submission.id, key=name, author=author, replaces=replaces)
 
 
-def import_marks(book: Gradebook, path: Path) -> tuple[int, list[str]]:
-    """Enter all of a sheet's marks, or none. Return how many changed, and the columns that were not used."""
-    assignment = book.assignment()
-    names = {fold(question.name) for question in assignment.questions}
-
-    def is_header(row: list[str]) -> bool:
-        cells = [fold(cell) for cell in row]
-        return not set(cells).isdisjoint(_WHO_HEADERS) and any(
-            c in names or c.rpartition(" ")[0] in names for c in cells
-        )
-
-    sheet = read_sheet(path, is_header, "a `file` or `student` column and a column named after a question")
-    header = [fold(cell) for cell in sheet.header]
-    if twice := next((cell for cell in header if cell and header.count(cell) > 1), None):
-        raise InputError(f"{path.name} has two columns named {twice!r}: keep one")
-    entries = {entry.submission.id: entry for entry in book.entries(assignment.run)}
-    directory = Directory([entry.submission for entry in entries.values()])
-    who_columns = [header.index(name) for name in _WHO_HEADERS if name in header]
-    changes: dict[tuple[str, str], Mark] = {}
-    read: dict[tuple[str, str], Mark] = {}
-    for row in sheet.body():
-        who = next(filter(None, (sheet.cell(row, column) for column in who_columns)), "")
-        if fold(who) == "points per question" or [fold(cell) for cell in sheet.rows[row]] == header:
-            continue
-        try:
-            if any(cell.strip() for cell in sheet.rows[row][len(header) :]):
-                raise InputError("it has more cells than the header: put quotes around a decimal comma or a comment")
-            if (submission := directory.find(who)) is None:
-                raise InputError(f"no submission is {who!r}: copy the name from final_grades.csv")
-            for question in assignment.questions:
-                entry, key = entries[submission.id], (submission.id, question.name)
-                if mark := _mark_in(sheet, header, row, question, entry):
-                    if read.setdefault(key, mark) != mark:
-                        raise InputError(f"an earlier row gives {who} another mark on {question.name}")
-                    old = entry.marks.get(question.name, Mark(None))
-                    if (mark.points, mark.comment, mark.reason) != (old.points, old.comment, old.reason):
-                        changes[key] = mark
-        except InputError as error:
-            raise InputError(f"{path.name}, row {row + 1}: {error}. No mark was entered") from None
-    with book.transaction():
-        for (identifier, name), mark in changes.items():
-            book.add_mark(identifier, name, mark)
-    used = {
-        *_WHO_HEADERS,
-        *_TABLE_HEADERS,
-        *_REASON,
-        *names,
-        *(f"{n} {suffix}" for n in names for suffix in (*_COMMENT, *_REASON)),
-    }
-    return len(changes), [cell for cell in sheet.header if fold(cell) not in used]
+def enter_comment(book: Gradebook, row: Row, name: str, text: str, *, author: str) -> Record[Mark]:
+    """Change only the comment, so that points given for another answer or maximum stay flagged."""
+    _check_length(text, f"the comment on {name}")
+    old = row.entry.mark(name)
+    mark = replace(old if old.gives_points else Mark(work=row.entry.work), comment=text, action="")
+    return book.add(log.MARKS, mark, submission=row.submission.id, key=name, author=author)
 
 
-def _mark_in(sheet: Sheet, header: list[str], row: int, question: Question, entry: Entry) -> Mark | None:
-    """An empty cell leaves what is there."""
+def enter_remark(book: Gradebook, row: Row, text: str, *, author: str, replaces: int | None = None) -> Record[str]:
+    _check_length(text, "the remark")
+    return book.add(log.REMARKS, text, submission=row.submission.id, author=author, replaces=replaces)
 
-    def cell(*titles: str) -> str:
-        return next((sheet.cell(row, header.index(title)) for title in titles if title in header), "")
 
-    name, old = fold(question.name), entry.marks.get(question.name, Mark(None))
-    text, comment = cell(name), cell(*(f"{name} {suffix}" for suffix in _COMMENT))
-    given, _, out_of = text.partition("/")
-    points = number(given)
-    if text and (points is None or (out_of and number(out_of) != question.points)):
-        raise InputError(f"{text!r} is not a mark out of {question.points:g} for {question.name}")
-    automatic = entry.result.scores.get(question.name) if entry.result else None if entry.work else 0
-    shown = automatic if old.points is None else old.points
-    # A copy of final_grades.csv repeats the current scores, perhaps rounded by the spreadsheet.
-    if points is not None and shown is not None and math.isclose(points, shown, abs_tol=0.0051):
-        points = old.points
-    elif points is not None and not question.manual:
-        old = Mark(old.points, old.comment, cell(*(f"{name} {suffix}" for suffix in _REASON), *_REASON))
-    if points is None and not comment:
-        return None
-    mark = Mark(old.points if points is None else points, comment or old.comment, old.reason, entry.work)
-    check_mark(question, mark)
-    return mark
+def decide(
+    book: Gradebook, row: Row, concern: Concern, accepted: bool | None, *, author: str, replaces: int | None = None
+) -> Record[Decision]:
+    """Accept or refuse; either dismisses a concern that is not a choice. None opens it again."""
+    if not concern.can_be_decided:
+        raise InputError(f"{row.submission.file} has not been graded: run `autograder grade` again")
+    decision = Decision(accepted, row.entry.attempt.number)
+    return book.add(
+        log.DECISIONS, decision, submission=row.submission.id, key=concern.key, author=author, replaces=replaces
+    )
+
+
+def choose_attempt(book: Gradebook, entry: Entry, number: int | None, *, author: str) -> Record[Choice]:
+    """By `Attempt.number`. None goes back to the latest with a notebook, and 0 leaves the submission out."""
+    if number and all(attempt.number != number for attempt in entry.attempts):
+        raise InputError(f"{entry.submission.file} has no such attempt")
+    return book.add(log.CHOICES, Choice(number, entry.newest), submission=entry.submission.id, author=author)
+
+
+def _check_length(text: str, label: str) -> None:
+    if len(text) > _MOST_CHARACTERS:
+        raise InputError(f"{label} is longer than {_MOST_CHARACTERS} characters")
+
+
+def import_marks(book: Gradebook, path: object) -> tuple[int, list[str]]:
+    """Until api.py has switched."""
+    import importlib
+
+    imported = importlib.import_module("autograder.gradebook.mark_sheet").import_marks(book, path)
+    return imported.entered, imported.unused
+
+
+def check_mark(question: object, mark: Mark) -> None:
+    """Until web has switched."""

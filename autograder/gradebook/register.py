@@ -1,66 +1,79 @@
-"""Enters what intake found. A row is replaced only by the same student's newer work, and never dropped."""
+"""Enters what intake found. Every attempt is kept, and one that was seen before is not counted twice."""
 
+import functools
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
-from autograder.gradebook.store import Entry, Gradebook
+from autograder.gradebook.entries import in_order, is_absent, read_entries
+from autograder.gradebook.identity import identify
+from autograder.gradebook.store import Attempt, Gradebook
 from autograder.model.submission import Submission
 from autograder.model.work import Work
 
 
 @dataclass
 class Registered:
-    replaced: list[str] = field(default_factory=list)
-    kept_from_before: list[str] = field(default_factory=list)
-    passed_over: list[tuple[str, str]] = field(default_factory=list)
+    """Lists of files, for the summary."""
+
+    replaced: list[str] = field(default_factory=list)  # a new attempt counts instead of an earlier one
+    kept_from_before: list[str] = field(default_factory=list)  # in the gradebook, but not in this run's PATHs
+    told_apart: list[str] = field(default_factory=list)  # named like another's file, and given a row of their own
+    passed_over: list[tuple[str, str]] = field(default_factory=list)  # each with the reason
 
 
-def register(book: Gradebook, found: Iterable[tuple[Submission, Work | None]], origins: set[str]) -> Registered:
-    outcome = Registered()
-    known = {entry.submission.id: entry for entry in book.entries()}
-    before, seen = set(known), set()
+def register(
+    book: Gradebook, found: Iterable[tuple[Submission, Work | None]], origins: set[str], assignment: str
+) -> Registered:
+    outcome, known = Registered(), book.arrivals()
+    counted_before = {entry.submission.id: entry.attempt.number for entry in read_entries(book, "")}
+    seen: dict[str, set[int]] = {}
     for submission, work in found:
-        digest = book.store_work(work) if work else ""
-        _tell_apart(submission, known, origins)
-        seen.add(submission.id)
-        if other := known.get(submission.id):
-            if _is_older(submission, other.submission):
-                outcome.passed_over.append((submission.file, "another attempt counts"))
-                continue
-            if other.work != digest:
-                outcome.replaced.append(submission.file)
-        if other is None or (other.submission, other.work) != (submission, digest):
-            book.put_submission(submission, digest)
-        known[submission.id] = Entry(submission, digest)
-    arrived = {(e.submission.origin, e.work): e.submission for id, e in known.items() if id not in before and e.work}
-    for old in (known[identifier] for identifier in sorted(before - seen)):
-        renamed = arrived.pop((old.submission.origin, old.work), None)
-        if renamed and not old.submission.lms:
-            book.merge_renamed(old.submission.id, renamed.id)
+        digest, plain_id = book.store_work(work) if work else "", submission.id
+        identify(submission, work, known, origins, assignment, functools.partial(_has_content, book, digest))
+        if submission.id != plain_id and submission.id not in known:
+            outcome.told_apart.append(submission.file)
+        number = _enter(book, submission, digest, known.setdefault(submission.id, []))
+        seen.setdefault(submission.id, set()).add(number)
+    for entry in read_entries(book, ""):
+        identifier, counted = entry.submission.id, entry.attempt.number
+        if entry.is_left_out:
+            outcome.passed_over += [(entry.submission.file, "left out by staff")] * (identifier in seen)
+        elif identifier not in seen:
+            outcome.kept_from_before.append(entry.submission.file)
         else:
-            outcome.kept_from_before.append(old.submission.file)
+            outcome.replaced += [entry.submission.file] * (counted_before.get(identifier, counted) != counted)
+            others = (each for each in entry.attempts if each.number in seen[identifier] - {counted})
+            outcome.passed_over += [(each.submission.file, "another attempt counts") for each in others]
     return outcome
 
 
-def _tell_apart(new: Submission, known: dict[str, Entry], origins: set[str]) -> None:
-    """Plain files do not say whose they are, so one name can be two people: put a folder in front of it.
-
-    That is so when the name is in two PATHs of one run, or in two files that were given singly.
-    """
-    old = known[new.id].submission if new.id in known else new
-    if new.lms or new.origin == old.origin:
-        return
-    is_other = old.origin in origins or (Path(old.origin).is_file() and Path(new.origin).is_file())
-    origin = Path(new.origin)
-    folders = (origin.parent if origin.is_file() else origin).parts
-    for depth in range(1, len(folders) + 1):
-        prefix = Path(*folders[-depth:]).as_posix()
-        identifier = f"file:{prefix}/{new.id.removeprefix('file:')}"
-        if known[identifier].submission.origin == new.origin if identifier in known else is_other:
-            new.id, new.file = identifier, f"{prefix}/{new.file}"
-            return
+def _enter(book: Gradebook, submission: Submission, work: str, arrivals: list[Attempt]) -> int:
+    """Return the attempt's number."""
+    same = _same_attempt(book, submission, work, arrivals)
+    number = same.number if same else len({each.number for each in arrivals}) + 1
+    if same and not submission.submitted:  # a download that tells less than an earlier one
+        earlier = same.submission
+        told = ("submitted", "due", "extension", "address", "students", "partners", "draft")
+        submission = replace(submission, **{name: getattr(earlier, name) for name in told if earlier.submitted})
+    if not same or (same.submission, same.work) != (submission, work):
+        arrivals.append(book.add_attempt(number, submission, work))
+    return number
 
 
-def _is_older(new: Submission, old: Submission) -> bool:
-    return bool(new.submitted and old.submitted and new.submitted.timestamp() < old.submitted.timestamp())
+def _same_attempt(book: Gradebook, new: Submission, work: str, arrivals: list[Attempt]) -> Attempt | None:
+    """Work that was handed in, changed and then handed in again as it first was is a new attempt."""
+    if is_absent(new):
+        return next((each for each in reversed(arrivals) if is_absent(each.submission)), None)
+    attempts = in_order(arrivals)
+    from_here = [each for each in arrivals if (each.submission.origin, each.submission.file) == (new.origin, new.file)]
+    candidates = {each.number for each in (*from_here[-1:], *attempts[-1:])}
+    for attempt in reversed(attempts):
+        old = attempt.submission
+        is_then = old.submitted == new.submitted if old.submitted and new.submitted else attempt.number in candidates
+        if is_then and not is_absent(old) and _has_content(book, work, attempt):
+            return attempt
+    return None
+
+
+def _has_content(book: Gradebook, work: str, attempt: Attempt) -> bool:
+    return work == attempt.work or book.content(work) == book.content(attempt.work)

@@ -1,28 +1,100 @@
-"""The class report, and the patterns across a class that point at the assignment rather than the students."""
+"""The class's figures, each with the rows behind it, and the patterns that point at the assignment itself."""
 
 import statistics
-from collections import Counter
+from collections import defaultdict
+from dataclasses import dataclass
 
-from autograder.common.text import counted, listing
-from autograder.gradebook.standings import COMPLETED, SMALLEST_CLASS, Standing, Standings
-from autograder.gradebook.store import Assignment
+from autograder.common.text import listing
+from autograder.gradebook import deadline
+from autograder.gradebook.grades import SMALLEST_CLASS, GradeTable, Row
+from autograder.model.assignment import Assignment, Case, Question
 from autograder.model.result import Result
-from autograder.views.pages import render
-from autograder.views.words import likely_mistake
+from autograder.views import reasons
+from autograder.views.words import likely_mistake, titles
 
-_NEARLY_EVERYONE = 0.8
+_NEARLY_EVERYONE, _ALL_BUT_A_FEW = 0.8, 0.95
 _BINS = 10
+_WARNINGS = {
+    "no points": (
+        "Ce travail vaut 0 point : aucune note ne peut être exportée.",
+        "This assignment is worth 0 points, so no grade can be exported.",
+    ),
+    "unmatched": (
+        f"{deadline.FILE_NAME} nomme des personnes sans remise : {{names}}.",
+        f"{deadline.FILE_NAME} names people with no submission: {{names}}.",
+    ),
+    "changed answer": (
+        "Corrigé avant que la réponse change : {names}.",
+        "Marked before the submission changed: {names}.",
+    ),
+    "outdated override": (
+        "Note remplacée avant que les tests changent : {names}.",
+        "Overridden before the tests changed: {names}.",
+    ),
+    "no time": (
+        "Aucune heure de remise, donc aucune pénalité : {names}.",
+        "No submission time, so no late penalty: {names}.",
+    ),
+    "no penalty": (
+        f"En retard, sans pénalité faute de {deadline.FILE_NAME} : {{names}}.",
+        f"Late, with no penalty since there is no {deadline.FILE_NAME}: {{names}}.",
+    ),
+    "import": (
+        "`import {name}` échoue dans {count} remises sur {size}. Si le cours l'utilise, ces notes sont trop basses : "
+        "ajoutez cette bibliothèque au zip, ou passez --python, puis corrigez de nouveau.",
+        "`import {name}` fails in {count} of {size} submissions. If the course uses it, these grades are too low: "
+        "add it to the zip's requirements, or pass --python, and grade again.",
+    ),
+    "question": (
+        "{name} obtient 0 dans {count} remises sur {size} : vérifiez ses tests.",
+        "{name} scores 0 in {count} of {size} submissions: check its tests.",
+    ),
+    "test": (
+        "{name} échoue dans {count} remises sur {size} : vérifiez ce test.",
+        "{name} fails in {count} of {size} submissions: check that test.",
+    ),
+}
 
 
-def reasons_to_look(row: Standing) -> list[str]:
-    reasons = [row.status] * (row.status != COMPLETED) + (
-        row.notes if row.stale or (row.lacks_time and row.submission.flagged_late) else []
-    )
-    if row.entry.result and (errors := row.entry.result.errors):
-        reasons.append(
-            f"{counted(len(errors), 'failing cell')}, the first with {errors[0].kind} in cell {errors[0].cell}"
+@dataclass
+class QuestionFigures:
+    question: Question
+    mean: float | None  # of its cells in the table
+    failing: list[tuple[Case, list[Row]]]  # for each test, in order
+
+
+@dataclass
+class Mistake:
+    question: str
+    text: str
+    rows: list[Row]
+
+
+@dataclass
+class Overview:
+    mean: float  # of the totals in the table, as is the median
+    median: float
+    bins: list[list[Row]]  # each tenth of the maximum
+    tested: int  # submissions whose tests ran
+    questions: list[QuestionFigures]
+    mistakes: list[Mistake]  # the commonest first
+
+
+def overview(table: GradeTable, language: str = "en") -> Overview:
+    bins: list[list[Row]] = [[] for _ in range(_BINS)]
+    totals = []
+    for row in table.rows:
+        if row.total is not None:
+            totals.append(row.total)
+            bins[min(int(_BINS * row.total / (table.maximum or 1) + 1e-9), _BINS - 1)].append(row)
+    tested, figures = _tested(table), []
+    for question in table.assignment.questions:
+        cells = [points for row in table.rows if (points := row.scores[question.name].points) is not None]
+        figures.append(
+            QuestionFigures(question, statistics.fmean(cells) if cells else None, _failing(question, tested))
         )
-    return reasons
+    mean, median = (statistics.fmean(totals), statistics.median(totals)) if totals else (0, 0)
+    return Overview(mean, median, bins, len(tested), figures, _mistakes(table, tested, language))
 
 
 def guarantee(assignment: Assignment) -> str:
@@ -36,59 +108,61 @@ def guarantee(assignment: Assignment) -> str:
     return f"Confined, but {which}. Unsealed tests run in the student's process, as in Otter, and can be tampered with."
 
 
-def class_warnings(table: Standings) -> list[str]:
-    results = _results(table)
-    warnings = list(table.warnings)
-    for question in table.assignment.questions if len(results) >= SMALLEST_CLASS else ():
-        failures = [sum(not r.verdicts[question.test][at].passed for r in results) for at in range(len(question.cases))]
-        zeros = sum(r.scores.get(question.name) == 0 for r in results)
-        if question.points and zeros >= _NEARLY_EVERYONE * len(results):
-            warnings.append(f"{question.name} scores 0 in {zeros} of {len(results)} submissions: check its tests.")
-        elif max(failures, default=0) >= 0.95 * len(results):
-            case = question.cases[failures.index(max(failures))]
-            warnings.append(
-                f"{question.name}: {case.name} fails in {max(failures)} of {len(results)} submissions: check that test."
-            )
-    return warnings
+def class_warnings(table: GradeTable, language: str = "en") -> list[str]:
+    tested = _tested(table)
+
+    def warning(key: str, **values: object) -> str:
+        return _WARNINGS[key][language != "fr"].format(size=len(tested), **values)
+
+    flagged = {
+        "changed answer": [row for row in table.rows if row.questions_with("changed answer")],
+        "outdated override": [row for row in table.rows if row.questions_with("outdated override")],
+        "no time": [row for row in table.rows if row.timing.share is None and row.entry.work],
+        "no penalty": [row for row in table.rows if row.timing.is_late and not table.deadline.is_set],
+    }
+    named = {"unmatched": table.deadline.unmatched} | {
+        key: [row.submission.file for row in flagged[key]] for key in flagged
+    }
+    found = [warning("no points")] * (not table.maximum)
+    found += [warning(key, names=listing(names)) for key, names in named.items() if names]
+    at_fault = {each.detail for row in table.rows for each in row.concerns if each.kind == "missing library"}
+    found += [
+        warning("import", name=name, count=count) for name, count in table.failed_imports.items() if name in at_fault
+    ]
+    for question in table.assignment.questions if len(tested) >= SMALLEST_CLASS else ():
+        if question.manual or table.rules.scoring.settles(question.name):
+            continue
+        zeros = sum(result.scores[question.name] == 0 for _, result in tested)
+        case, failing = max(_failing(question, tested), key=lambda pair: len(pair[1]), default=(None, []))
+        if question.points and zeros >= _NEARLY_EVERYONE * len(tested):
+            found.append(warning("question", name=question.name, count=zeros))
+        elif case and len(failing) >= _ALL_BUT_A_FEW * len(tested):
+            found.append(warning("test", name=f"{question.name}: {case.name}", count=len(failing)))
+    return found
 
 
-def page(table: Standings, passed_over: list[tuple[str, str]], code_pages: dict[str, str]) -> bytes:
-    assignment, results = table.assignment, _results(table)
-    totals = [row.total for row in table.rows if row.total is not None and row.entry.work]
-    bins = Counter(min(int(_BINS * total / (assignment.maximum or 1) + 1e-9), _BINS - 1) for total in totals)
-    automatic = [question for question in assignment.questions if not question.manual] if results else []
-    mistakes = Counter(
-        (question.name, hint)
-        for question in automatic
-        for result in results
-        if (hint := likely_mistake(question, result.verdicts[question.test], "en"))
-    )
-    return render(
-        "report.html",
-        language="en",
-        table=table,
-        guarantee=guarantee(assignment),
-        warnings=class_warnings(table),
-        median=statistics.median(totals) if totals else 0,
-        mean=statistics.fmean(totals) if totals else 0,
-        bins=[bins[at] for at in range(_BINS)],
-        rates=[
-            (
-                question,
-                statistics.fmean(result.scores[question.name] for result in results),
-                [
-                    (case, statistics.fmean(result.verdicts[question.test][at].passed for result in results))
-                    for at, case in enumerate(question.cases)
-                ],
-            )
-            for question in automatic
-        ],
-        mistakes=mistakes.most_common(5),
-        needing=[(row, reasons) for row in table.rows if (reasons := reasons_to_look(row))],
-        code_pages=code_pages,
-        passed_over=passed_over,
-    )
+def _tested(table: GradeTable) -> list[tuple[Row, Result]]:
+    return [(row, result) for row in table.rows if (result := row.entry.result) and not result.failure]
 
 
-def _results(table: Standings) -> list[Result]:
-    return [row.entry.result for row in table.rows if row.entry.result and not row.entry.result.failure]
+def _failing(question: Question, tested: list[tuple[Row, Result]]) -> list[tuple[Case, list[Row]]]:
+    return [
+        (case, [row for row, result in tested if not result.verdicts[question.test][at].passed])
+        for at, case in enumerate(question.cases)
+    ]
+
+
+def _mistakes(table: GradeTable, tested: list[tuple[Row, Result]], language: str) -> list[Mistake]:
+    """Root causes only: a question that failed because of an earlier one is counted there."""
+    named, rows = titles(table.assignment, language), defaultdict(list)
+    for question in (each for each in table.assignment.questions if not each.manual):
+        for row, result in tested:
+            score = row.scores[question.name]
+            if score.points is None or score.points >= question.points or score.source == "drop":
+                continue
+            if not (diagnosis := result.diagnoses.get(question.name)):
+                rows[question.name, likely_mistake(question, result.verdicts[question.test], language)].append(row)
+            elif diagnosis.kind != "earlier question":
+                rows[question.name, reasons.common_mistake(diagnosis, language, named)].append(row)
+    found = [Mistake(question, text, who) for (question, text), who in rows.items() if text]
+    return sorted(found, key=lambda mistake: -len(mistake.rows))

@@ -1,6 +1,7 @@
 """The template engine. Everything is escaped, and each page also forbids scripts outright."""
 
 import functools
+from datetime import datetime
 
 import jinja2
 
@@ -16,12 +17,18 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters["points"] = points
+    environment.filters["moment"] = moment
     return environment
 
 
 def points(value: float, language: str = "en") -> str:
     text = f"{round(value, 2):g}"
     return text.replace(".", ",") if language == "fr" else text
+
+
+def moment(value: datetime) -> str:
+    """In an order that reads the same in French and English."""
+    return f"{value:%Y-%m-%d %H:%M %Z}".strip()
 
 
 def render(template: str, **values: object) -> bytes:

@@ -1,72 +1,104 @@
 """Brings the files in OUT into line with the gradebook."""
 
-import contextlib
 import hashlib
 import json
+from collections.abc import Callable
+from functools import partial
 
+import msgspec
 from filelock import FileLock
 
-from autograder.common.files import write_if_changed
-from autograder.gradebook.standings import Standing, Standings, standings
+import autograder
+from autograder.common.errors import InputError
+from autograder.common.text import counted
+from autograder.gradebook import columns, log, mark_sheet
+from autograder.gradebook.grades import GradeTable, Row, grade_table
 from autograder.gradebook.store import Gradebook
-from autograder.views import code_view, feedback, overview
-from autograder.views.table import write_table
+from autograder.views import code_view, feedback, report
+from autograder.views.outputs import KEPT, Outputs
+from autograder.views.table import table_bytes
 
-REPORT = "report.html"
+REPORTS = ("report.html", "autograder-report.html")  # the second, where the first is someone else's
 LOCKS = _TABLE_LOCK, _PAGES_LOCK = ".table.lock", ".pages.lock"
-FOLDERS = ("feedback", "staff", "results", "grading-summaries")
+_PAGE_FOLDERS = ("feedback", "staff", "results", "grading-summaries")
+FOLDERS = (*_PAGE_FOLDERS, KEPT)
+Say = Callable[[str], None]
 
 
-def publish(book: Gradebook, *, table_only: bool = False) -> Standings:
-    """Does nothing while a run is unfinished, so that the last whole table stays."""
-    # Under the lock, so that an older view cannot overwrite a newer one.
+def publish(
+    book: Gradebook, *, earlier: GradeTable | None = None, table_only: bool = False, say: Say = print
+) -> GradeTable:
+    """Return the table that the files now show. `earlier` only saves time."""
+    outputs = Outputs(book, say)
+    # Each is computed under its lock, so that an older view cannot overwrite a newer one.
     with FileLock(book.folder / _TABLE_LOCK):
-        table = standings(book)
-        if table.is_complete:
-            write_table(book.folder, table)
-    if table.is_complete and not table_only:
+        if has_edited_table(book):
+            _take_typed_marks(book, say)
+        table = grade_table(book, earlier)
+        mark_sheet.remember_shown(book, table)
+        outputs.write(columns.FILE_NAME, partial(table_bytes, table))
+        outputs.flush(durable=True)
+    if not table_only:
         with FileLock(book.folder / _PAGES_LOCK):
-            _write_pages(book, table)
+            table = grade_table(book, table)
+            _write_pages(book, table, outputs)
     return table
 
 
-def _write_pages(book: Gradebook, table: Standings) -> None:
-    assignment = table.assignment
-    before: dict[str, str] = book.setting("published", dict[str, str]) or {}
-    written: dict[str, str] = {}
+def has_edited_table(book: Gradebook) -> bool:
+    name = columns.FILE_NAME
+    return bool(book.published(name) and Outputs(book, print).is_foreign(name) and (book.folder / name).stat().st_size)
 
-    def is_current(name: str, source: str) -> bool:
-        written[name] = source
-        return bool(source) and before.get(name) == source and (book.folder / name).is_file()
 
-    def write(name: str, data: bytes) -> None:
-        written.setdefault(name, "")
-        write_if_changed(book.folder / name, data)
+def report_name(book: Gradebook) -> str:
+    is_taken = not book.published(REPORTS[0]) and (book.folder / REPORTS[0]).exists()
+    return REPORTS[is_taken or Outputs(book, print).is_foreign(REPORTS[0])]
 
-    code_pages, wants_summaries = {}, book.setting("summaries", bool)
+
+def _take_typed_marks(book: Gradebook, say: Say) -> None:
+    try:
+        imported = mark_sheet.import_marks(book, book.folder / columns.FILE_NAME)
+    except InputError as error:
+        raise InputError(
+            f"{columns.FILE_NAME} was edited, and what was typed there cannot be entered: {error}. "
+            f"Correct the file, or move it out of {book.folder}"
+        ) from None
+    if imported.entered:
+        say(f"Entered {counted(imported.entered, 'mark')} typed into {columns.FILE_NAME}.")
+
+
+def _write_pages(book: Gradebook, table: GradeTable, outputs: Outputs) -> None:
+    report_file, wants_summaries = report_name(book), book.get(log.SUMMARIES)
+    rules = table.rules
+    common = [autograder.__version__, table.assignment.run, table.assignment.name, report_file, rules.rubrics]
+    common += [rules.scoring.rules(question.name) for question in table.assignment.questions]
+    shared, names = hashlib.sha256(msgspec.json.encode(common)).digest(), {report_file}
     for row in table.rows:
-        write(f"feedback/{row.page}.html", feedback.page(book, assignment, row))
+        pages = {f"feedback/{row.page}.html": partial(feedback.page, book, table, row)}
         if wants_summaries:
-            write(f"grading-summaries/{row.page}.txt", feedback.summary(assignment, row).encode())
-        # These two are slow to make, and change only with the result.
-        source = hashlib.sha256(
-            f"{row.entry.work} {assignment.run} {row.status} {row.submission.file}".encode()
-        ).hexdigest()[:16]
-        if row.total is not None and not is_current(name := f"results/{row.page}/results.json", source):
-            write(name, _gradescope(book, assignment.run, row))
-        if row.entry.work and overview.reasons_to_look(row):
-            name = code_pages[row.page] = f"staff/{row.page}.html"
-            if not is_current(name, source) and (result := book.full_result(row.entry.work, assignment.run)):
-                write(name, code_view.page(row, book.work(row.entry.work), result))
-    write(REPORT, overview.page(table, book.setting("passed over", list[tuple[str, str]]) or [], code_pages))
-    for name in before.keys() - written.keys():
-        (book.folder / name).unlink(missing_ok=True)
-        with contextlib.suppress(OSError):
-            (book.folder / name).parent.rmdir()
-    book.set_setting("published", written)
+            pages[f"grading-summaries/{row.page}.txt"] = partial(feedback.summary, book, table, row)
+        if row.total is not None:
+            pages[f"results/{row.page}/results.json"] = partial(_gradescope, book, table, row)
+        if code_view.is_wanted(row):
+            pages[f"staff/{row.page}.html"] = partial(code_view.page, book, table, row, report_file)
+        source = hashlib.sha256(shared + msgspec.json.encode(row)).hexdigest()[:16]
+        for name, make in pages.items():
+            outputs.write(name, make, source)
+        names |= pages.keys()
+    outputs.write(report_file, partial(report.page, table, book.get(log.PASSED_OVER) or []))
+    outputs.flush()
+    for name in book.published_names() - names:
+        if name in REPORTS or name.partition("/")[0] in _PAGE_FOLDERS:
+            outputs.remove(name)
 
 
-def _gradescope(book: Gradebook, run: str, row: Standing) -> bytes:
-    result = book.full_result(row.entry.work, run)
-    content = result.gradescope if result else {"score": 0, "output": row.status, "tests": []}
+def _gradescope(book: Gradebook, table: GradeTable, row: Row) -> bytes:
+    """Otter's own file, with the row's scores wherever people or rules changed them."""
+    result = book.full_result(row.entry.work, table.assignment.run)
+    content = result.gradescope if result and result.gradescope else {"score": 0, "output": row.status, "tests": []}
+    for test in content["tests"]:
+        if "score" in test and test.get("name") in row.scores:
+            test["score"] = row.scores[test["name"]].points
+    if "score" in content or not result or row.grade != round(sum(result.scores.values()), 10):
+        content["score"] = row.grade
     return json.dumps(content, indent=1).encode()

@@ -1,52 +1,108 @@
-"""final_grades.csv: Otter's columns, then ours."""
+"""final_grades.csv, and the notes on each of its rows."""
 
 from pathlib import Path
 
-from autograder.common.files import write_if_changed
 from autograder.common.sheets import as_text, to_csv
-from autograder.gradebook.standings import Standings
+from autograder.gradebook import arithmetic, columns
+from autograder.gradebook.grades import GradeTable, Row
+from autograder.views.reasons import staff_note
 
-FILE_NAME = "final_grades.csv"
+FILE_NAME = columns.FILE_NAME  # until web has switched
+_RULES = {"drop": "dropped", "full_marks": "full marks for all", "bonus": "bonus"}
 
 
-def write_table(folder: Path, table: Standings) -> None:
-    questions, maximum = table.assignment.questions, table.assignment.maximum
-    otter = ["total_points_earned", "percent_correct", "grading_status"]
-    rows: list[list[object]] = [
-        [
-            "file",
-            *(as_text(question.name) for question in questions),
-            *otter,
-            "student",
-            "late_penalty",
-            "unmarked",
-            "notes",
-        ],
-        [
-            "points-per-question",
-            *(_number(question.points) for question in questions),
-            _number(maximum),
-            1.0,
-            "--",
-            "",
-            "",
-            "",
-            "",
-        ],
-    ]
+def write_table(folder: Path, table: GradeTable) -> None:
+    """Until export has switched."""
+    import importlib
+
+    from autograder.gradebook.store import Gradebook
+
+    with Gradebook(folder) as book:
+        importlib.import_module("autograder.views.publish").publish(book)
+
+
+def table_bytes(table: GradeTable) -> bytes:
+    questions = table.assignment.questions
+    header = [columns.FILE, *(as_text(question.name) for question in questions), *columns.AFTER_QUESTIONS]
+    maxima = {columns.TOTAL: table.maximum, columns.SHARE: 1, columns.STATUS: "--"}
+    lines = [_line(columns.MAXIMA_ROW, [table.rules.scoring.worth(question) for question in questions], maxima)]
     for row in table.rows:
-        share = None if row.total is None else round(row.total / maximum, 4) if maximum else 0
-        rows.append(
-            [
-                as_text(row.submission.file),
-                *map(_number, (*row.points.values(), row.total, share)),
-                *map(as_text, (row.status, row.submission.who)),
-                _number(row.penalty),
-                *map(as_text, (" ".join(row.unmarked), " | ".join(row.notes))),
+        share = None if row.total is None else round(row.total / table.maximum, 4) if table.maximum else 0
+        rest = {
+            columns.TOTAL: row.total,
+            columns.SHARE: share,
+            columns.STATUS: as_text(row.status),
+            columns.STUDENT: as_text(row.submission.who),
+            columns.PENALTY: row.penalty,
+            columns.UNMARKED: as_text(" ".join(row.unmarked)),
+            columns.NOTES: as_text(" | ".join(notes(table, row))),
+        }
+        lines.append(_line(as_text(row.submission.file), list(row.points.values()), rest))
+    return to_csv([header, *lines])
+
+
+def notes(table: GradeTable, row: Row) -> list[str]:
+    """For staff: all that makes a row differ from a plain run of its latest file."""
+    by_question = {
+        "marked before the submission changed": row.questions_with("changed answer"),
+        "overridden": [name for name, score in row.scores.items() if score.source == "override"],
+        "overridden before the tests changed": [
+            f"{each.questions[0]} (they now give {each.detail})"
+            for each in row.concerns
+            if each.kind == "outdated override"
+        ],
+        "marked, but no longer in the zip": row.questions_with("removed question"),
+        "marked before the maximum changed": [
+            f"{each.questions[0]} (was {each.detail})" for each in row.concerns if each.kind == "new maximum"
+        ],
+        **{
+            f"{word} by staff": [
+                name
+                for each in row.handled
+                if each.is_choice and each.kind in ("held", "contradicted") and row.entry.decided(each.key) == accepted
+                for name in each.questions
             ]
-        )
-    write_if_changed(folder / FILE_NAME, to_csv(rows), durable=True)
+            for word, accepted in (("accepted", True), ("refused", False))
+        },
+        **{word: sorted(getattr(table.rules.scoring, rule)) for rule, word in _RULES.items()},
+        "edited, but replaced by the instructor's": row.submission.replaced_modules,
+    }
+    listed = [f"{text}: {', '.join(names)}" for text, names in by_question.items() if names]
+    return [*_about_attempts(row), *_about_second_chances(row), *listed, *_about_time(table, row)]
 
 
-def _number(value: float | None) -> float | str:
-    return "" if value is None else float(value)
+def _about_attempts(row: Row) -> list[str]:
+    entry = row.entry
+    if len(entry.attempts) == 1:
+        return []
+    text = f"attempt {entry.attempts.index(entry.attempt) + 1} of {len(entry.attempts)} counts"
+    if entry.choice and entry.choice.attempt:
+        return [f"{text}, chosen by staff"]
+    last = entry.attempts[-1]
+    return [text if last is entry.attempt else f"{text}, since the latest cannot be graded ({last.submission.problem})"]
+
+
+def _about_second_chances(row: Row) -> list[str]:
+    if not (result := row.entry.result):
+        return []
+    labelled = [("second chance", chance) for chance in result.second_chances]
+    for proposal in result.proposals:
+        key = arithmetic.proposal_key(proposal)
+        labelled += [("accepted repair", proposal)] * bool(row.entry.decided(key))
+        labelled += [("proposed repair", proposal)] * any(each.key == key for each in row.concerns)
+    return list(dict.fromkeys(f"{label} on {', '.join(each.scores)}: {staff_note(each)}" for label, each in labelled))
+
+
+def _about_time(table: GradeTable, row: Row) -> list[str]:
+    timing, found = row.timing, ["a draft, never submitted"] * row.timing.draft
+    if timing.share is None and row.entry.work:
+        unknown = "due date" if timing.submitted else "submission time"
+        found.append(f"{'late, but ' * timing.is_late}no {unknown}, so no penalty")
+    elif timing.is_late and not table.deadline.is_set:
+        found.append("late, and no penalty is set")
+    return found
+
+
+def _line(file: str, points: list[float | None], rest: dict[str, str | float | None]) -> list[str | float]:
+    cells = [file, *points, *map(rest.get, columns.AFTER_QUESTIONS)]
+    return ["" if cell is None else cell if isinstance(cell, str) else float(cell) for cell in cells]

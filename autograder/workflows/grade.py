@@ -3,45 +3,51 @@
 import contextlib
 import hashlib
 import itertools
+import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+import msgspec
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 import autograder
+from autograder.common import errors
 from autograder.common.errors import InputError
-from autograder.common.files import write_atomically, write_if_changed
-from autograder.common.sheets import as_text, to_csv
-from autograder.common.text import storable
-from autograder.gradebook import deadline, store
+from autograder.common.files import write_if_changed
+from autograder.common.text import fold, storable
+from autograder.gradebook import columns, deadline, log, policy_file, schema, scoring, store
+from autograder.gradebook.grades import GradeTable
+from autograder.gradebook.log import Topic
 from autograder.gradebook.register import Registered, register
-from autograder.gradebook.standings import Standings
-from autograder.gradebook.store import Assignment, Gradebook
+from autograder.gradebook.rubric import seed_rubrics
+from autograder.gradebook.store import Gradebook
 from autograder.intake.discover import Intake
+from autograder.model.assignment import Assignment
 from autograder.model.limits import Limits
 from autograder.otter.archive import Bundle
 from autograder.runtime.environment.choose import Environment, choose_environment
 from autograder.runtime.sandbox.guards import ALL_GUARDS, NO_GUARDS
 from autograder.runtime.supervisor import preload
-from autograder.views import code_view, publish, table
+from autograder.views import changes, publish
+from autograder.views.changes import Change
 
-CHANGES = "changes.csv"
+if TYPE_CHECKING:
+    from autograder.grading.cluster import Cluster
+    from autograder.grading.grader import Grader
+
 _LOCK = ".grade.lock"
-_LIKELY_TO_NEED_A_CODE_PAGE = 20  # submissions
 _OUR_FILES = (
-    *(
-        store.FILE_NAME,
-        f"{store.FILE_NAME}-journal",
-        table.FILE_NAME,
-        deadline.FILE_NAME,
-        CHANGES,
-        publish.REPORT,
-    ),
-    *(*publish.FOLDERS, *publish.LOCKS, _LOCK),
+    *(store.FILE_NAME, f"{store.FILE_NAME}-journal", schema.BACKUP_NAME, errors.LOG_NAME),
+    *(columns.FILE_NAME, changes.FILE_NAME, deadline.FILE_NAME, scoring.FILE_NAME),
+    *(*publish.REPORTS, *publish.FOLDERS, *publish.LOCKS, policy_file.LOCK, _LOCK),
 )
+_NAME = Topic("name", str)
+_REMEMBERED = Topic("options", dict[str, int | float | str])
+_REMEMBERED_OPTIONS = ("timeout", "cell_timeout", "memory", "python")
+Say = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -51,57 +57,69 @@ class Options:
     cell_timeout: float | None = None
     memory: int | None = None
     python: str | None = None
+    forget_options: bool = False  # the four above, as earlier runs into this OUT gave them
     sandbox: bool = True
     scheduler: str | None = None
     deadline: Path | None = None
     extension: str = ""
     summaries: bool = False
+    name: str = ""  # of the assignment, for a zip that has none
+    as_otter: bool = False
 
 
 @dataclass
 class Graded:
-    table: Standings
+    table: GradeTable
     graded_now: int
     intake: Registered
-    changes: list[tuple[str, str, float | None, float | None]] = field(default_factory=list)
+    report: Path
+    changes: list[Change]
 
     @property
     def failures(self) -> list[str]:
         return [row.submission.file for row in self.table.rows if row.entry.result and row.entry.result.failure]
 
 
-def run_batch(zip_path: Path, paths: Sequence[Path], out: Path, options: Options, say: Callable[[str], None]) -> Graded:
+def grade_class(zip_path: Path, paths: Sequence[Path], out: Path, options: Options, say: Say) -> Graded:
     bundle = Bundle.open(zip_path)
-    if options.deadline:
-        deadline.Deadline(options.deadline, [], out)
-    if options.scheduler and not options.sandbox:
-        raise InputError("--no-sandbox cannot be used with --scheduler: workers never grade unconfined")
-    if options.sandbox and not options.scheduler:
-        ALL_GUARDS.policy()
     paths = list({path.resolve(): path for path in paths}.values())
     left_out = {zip_path.resolve(), out.resolve(), *(out.resolve() / name for name in _OUR_FILES)}
-    intake = Intake(bundle, left_out, options.extension)
+    _check_options(options, out)
     # A folder's first submission is read now, so that a mistyped PATH leaves no trace.
     for path in itertools.filterfalse(Path.is_file, paths):
         with contextlib.closing(Intake(bundle, left_out, options.extension).read(path)) as found:
             next(found)
+    options = _with_remembered(options, bundle, out, say)
     for note in bundle.notes:
         say(note)
     environment = choose_environment(bundle, options.python, say)
     with _exclusive(out), Gradebook(out, create=True) as book:
-        _require_same_assignment(book, bundle)
-        with book.transaction():
-            everything = itertools.chain.from_iterable(map(intake.read, paths))
-            registered = register(book, everything, {storable(str(path.resolve())) for path in paths})
-            registered.passed_over += intake.passed_over
-            book.set_setting("passed over", registered.passed_over)
-            book.set_setting("summaries", options.summaries)
         if options.deadline:
             write_if_changed(out / deadline.FILE_NAME, options.deadline.read_bytes())
-        count = _grade_pending(book, bundle, environment, options, say, [zip_path, out, *paths])
-        graded = Graded(publish.publish(book), count, registered)
-        _record_changes(book, graded)
-    return graded
+        if publish.has_edited_table(book):  # those marks are for the work and the maxima as they were
+            publish.publish(book, table_only=True, say=say)
+        intake = Intake(bundle, left_out, options.extension)
+        with book.transaction():
+            everything = itertools.chain.from_iterable(map(intake.read, paths))
+            origins = {storable(str(path.resolve())) for path in paths}
+            registered = register(book, everything, origins, f"{bundle.name} {options.name}")
+            registered.passed_over += intake.passed_over
+            book.add(log.PASSED_OVER, registered.passed_over)
+            _remember(book, options)
+        try:
+            graded = _grade_pending(book, bundle, environment, options, say, [zip_path, out, *paths])
+        except Exception:
+            with contextlib.suppress(Exception):  # the first failure is the one to tell of
+                publish.publish(book, say=say)
+            raise
+        table = publish.publish(book, say=say)
+        count = sum(row.entry.work in graded for row in table.rows)
+        return Graded(
+            table, count, registered, out / publish.report_name(book), changes.report_changes(book, table, say)
+        )
+
+
+run_batch = grade_class  # until api.py has switched
 
 
 def limits_for(bundle: Bundle, options: Options) -> Limits:
@@ -110,6 +128,53 @@ def limits_for(bundle: Bundle, options: Options) -> Limits:
     cell = options.cell_timeout or max(limits.cell_seconds, 0 if bundle.manifest else options.timeout or 0)
     total = options.timeout or max(limits.total_seconds, 5 * cell)
     return replace(limits, cell_seconds=float(cell), total_seconds=float(total), memory=options.memory or limits.memory)
+
+
+def _check_options(options: Options, out: Path) -> None:
+    if options.deadline and not options.deadline.is_file():
+        raise InputError(f"no such file: {options.deadline}")
+    deadline.Deadline(options.deadline or out / deadline.FILE_NAME, [], out)
+    if options.scheduler and not options.sandbox:
+        raise InputError("--no-sandbox cannot be used with --scheduler: workers never grade unconfined")
+    if options.sandbox and not options.scheduler:
+        ALL_GUARDS.policy()
+
+
+def _with_remembered(options: Options, bundle: Bundle, out: Path, say: Say) -> Options:
+    """One late file must be graded as the class was, so options that can move a score carry over."""
+    if not (out / store.FILE_NAME).is_file():
+        return options
+    with Gradebook(out) as book:
+        earlier, name = book.get(log.ASSIGNMENT), book.get(_NAME) or ""
+        remembered = {} if options.forget_options else book.get(_REMEMBERED) or {}
+    if earlier:
+        tests = {question.test for question in earlier.questions if question.test}
+        names = [fold(each) for each in (earlier.name, name) if each]
+        is_renamed = names and (given := bundle.name or options.name) and fold(given) not in names
+        if is_renamed or (tests and tests.isdisjoint(bundle.tests)):
+            raise InputError(
+                f"{out} holds the grades of {earlier.name or name or 'another assignment'}: choose another -o"
+            )
+        if earlier.as_otter and not options.as_otter:
+            say("The last run had --as-otter and this one has not, so everyone is graded again, with second chances.")
+    kept = {key: value for key, value in remembered.items() if getattr(options, key) is None}
+    if kept:
+        shown = {key: f"{int(value) / 2**20:g}M" if key == "memory" else value for key, value in kept.items()}
+        flags = " ".join(
+            f"--{key.replace('_', '-')} {value:{'' if isinstance(value, str) else 'g'}}" for key, value in shown.items()
+        )
+        say(f"Using {flags} from an earlier run (--forget-options goes back to the zip's).")
+    return replace(options, name=options.name or name, **kept)  # type: ignore[arg-type]
+
+
+def _remember(book: Gradebook, options: Options) -> None:
+    given = {key: value for key in _REMEMBERED_OPTIONS if (value := getattr(options, key)) is not None}
+    if options.python:  # the next run may start from another folder
+        python = os.fspath(options.python)
+        given["python"] = os.path.abspath(python) if os.sep in python and not options.scheduler else python
+    book.add(_REMEMBERED, given)
+    book.add(_NAME, options.name)
+    book.add(log.SUMMARIES, options.summaries or bool(book.get(log.SUMMARIES) and not options.forget_options))
 
 
 @contextlib.contextmanager
@@ -122,67 +187,48 @@ def _exclusive(out: Path) -> Iterator[None]:
         raise InputError(f"another `autograder grade` is using {out}; wait for it to finish") from None
 
 
-def _require_same_assignment(book: Gradebook, bundle: Bundle) -> None:
-    if earlier := book.setting("assignment", Assignment):
-        tests = {question.test for question in earlier.questions if question.test}
-        if (earlier.name and bundle.name and earlier.name != bundle.name) or (tests and tests.isdisjoint(bundle.tests)):
-            raise InputError(
-                f"{book.folder} holds the grades of {earlier.name or 'another assignment'}: choose another -o"
-            )
-
-
 def _grade_pending(
-    book: Gradebook,
-    bundle: Bundle,
-    environment: Environment,
-    options: Options,
-    say: Callable[[str], None],
-    private: list[Path],
-) -> int:
+    book: Gradebook, bundle: Bundle, environment: Environment, options: Options, say: Say, private: list[Path]
+) -> set[str]:
+    """Grade every attempt that has no result yet, so that choosing another needs no run. Return their works."""
     limits = limits_for(bundle, options)
-    conditions = (bundle.digest, limits, environment.fingerprint, options.sandbox, autograder.__version__)
-    run = hashlib.sha256(repr(conditions).encode()).hexdigest()
-    pending, earlier = book.pending(run), book.setting("assignment", Assignment)
+    conditions = (bundle.digest, limits, environment.fingerprint, options.sandbox, options.as_otter)
+    run = hashlib.sha256(repr((*conditions, autograder.__version__)).encode()).hexdigest()
+    files, earlier = book.ungraded(run), book.get(log.ASSIGNMENT)
+    pending, name = list(files), bundle.name or options.name
     if not pending and earlier and earlier.run == run:
-        return 0
+        book.add(log.ASSIGNMENT, replace(earlier, name=name))
+        return set()
     sample = pending[:: max(1, len(pending) // preload.SAMPLE_SIZE)]
     modules = preload.choose(bundle, [book.work(digest) for digest in sample])
-    starting = _engine(bundle, environment, options, modules, say)
-    if len(pending) >= _LIKELY_TO_NEED_A_CODE_PAGE:
-        code_view.warm_up()
-    with starting as engine:
+    with _engine(bundle, environment, options, modules, say) as engine:
         engine.require_out_of_reach(private)
-        book.set_setting("assignment", Assignment(bundle.name, run, engine.questions, bundle.manifest, options.sandbox))
+        scale = (
+            msgspec.convert(bundle.config.get(key), float | None) for key in ("points_possible", "score_threshold")
+        )
+        assignment = Assignment(name, run, engine.questions, bundle.manifest, options.sandbox, options.as_otter, *scale)
+        scoring.read_scoring(book.folder, assignment)  # a slip there is told before the class is graded
+        with book.transaction():
+            book.add(log.ASSIGNMENT, assignment)
+            seed_rubrics(book, assignment)
         works = ((digest, book.work(digest, with_files=True)) for digest in pending)
         with contextlib.closing(engine.grade_all(works, limits, options.jobs)) as results:
             for digest, result in tqdm(
                 results, "Grading", len(pending), unit=" submissions", disable=None, leave=False
             ):
                 book.save_result(digest, run, result)
-    graded = set(pending)
-    return sum(entry.work in graded for entry in book.entries())
+                if result.failure:
+                    errors.log_failure(book.folder, f"grading {files[digest]}", result.traceback or result.failure)
+    return set(pending)
 
 
 def _engine(
-    bundle: Bundle, environment: Environment, options: Options, modules: list[str], say: Callable[[str], None]
-) -> Any:
+    bundle: Bundle, environment: Environment, options: Options, modules: list[str], say: Say
+) -> "Grader | Cluster":
     if options.scheduler:
         from autograder.grading.cluster import Cluster
 
-        return Cluster(options.scheduler, bundle, environment, options.python, modules, say)
+        return Cluster(options.scheduler, bundle, environment, options.python, modules, say, as_otter=options.as_otter)
     from autograder.grading.grader import Grader
 
-    return Grader(bundle, environment, modules, ALL_GUARDS if options.sandbox else NO_GUARDS)
-
-
-def _record_changes(book: Gradebook, graded: Graded) -> None:
-    entries = [row.entry for row in graded.table.rows]
-    for entry in entries:
-        if entry.reported is not None and entry.result and not entry.result.failure:
-            before, after = entry.reported, entry.result.scores
-            names = [name for name in before | after if before.get(name) != after.get(name)]
-            graded.changes += [(entry.submission.file, name, before.get(name), after.get(name)) for name in names]
-    if graded.changes:
-        rows = [(as_text(file), as_text(name), before, after) for file, name, before, after in graded.changes]
-        write_atomically(book.folder / CHANGES, to_csv([("file", "question", "before", "after"), *rows]))
-    book.finish_run(graded.table.assignment.run, entries)
+    return Grader(bundle, environment, modules, ALL_GUARDS if options.sandbox else NO_GUARDS, as_otter=options.as_otter)

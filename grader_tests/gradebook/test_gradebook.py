@@ -105,16 +105,15 @@ def test_only_new_work_is_graded_and_marks_survive(small, tmp_path):
     assert (graded.graded_now, graded.changes) == (3, [("bob.ipynb", "second", 1, 0)])
 
     write_tree(tmp_path / "in", {"bob.ipynb": small.notebook(essay="New answer")})
-    (tmp_path / "in/ada.ipynb").rename(tmp_path / "in/Ada Exemple.ipynb")
     assert api.grade(tmp_path / "fixed.zip", tmp_path / "in", out).graded_now == 1
     rows = table(out)
     assert [(name, row["essay"], row["notes"]) for name, row in rows.items()][1:] == [
-        ("Ada Exemple.ipynb", "2.0", ""),
-        ("bob.ipynb", "1.0", "marked before the submission changed: essay"),
+        ("ada.ipynb", "2.0", ""),
+        ("bob.ipynb", "1.0", "attempt 2 of 2 counts | marked before the submission changed: essay"),
         ("cy.ipynb", "", ""),
     ]
-    assert sorted(os.listdir(out / "feedback")) == ["Ada_Exemple.html", "bob.html", "cy.html"]
-    assert "Good" in (out / "feedback/Ada_Exemple.html").read_text()
+    assert sorted(os.listdir(out / "feedback")) == ["ada.html", "bob.html", "cy.html"]
+    assert "Good" in (out / "feedback/ada.html").read_text()
 
 
 def test_one_name_in_two_paths_is_two_students(small, tmp_path):

@@ -1,0 +1,200 @@
+"""What in a submission needs a person's look. An error that cost nothing is not among them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from autograder.gradebook import arithmetic
+from autograder.gradebook.answers import changed_answers
+from autograder.gradebook.arithmetic import Rules, Score
+from autograder.gradebook.deadline import Timing
+from autograder.gradebook.entries import Entry, is_absent, latest_with_work
+from autograder.gradebook.store import Gradebook
+from autograder.model.assignment import Question
+from autograder.model.result import Result
+from autograder.model.status import Status
+
+Kind = Literal[
+    "not graded",
+    "failure",
+    "held",
+    "contradicted",
+    "new maximum",
+    "missing library",
+    "late without time",
+    "proposal",
+    "no work",
+    "zero",
+    "changed answer",
+    "outdated override",
+    "removed question",
+    "later attempt",
+    "draft",
+    "saved pass",
+    "stopped",
+    "public only",
+]
+
+
+@dataclass(frozen=True)
+class Concern:
+    kind: Kind
+    key: str  # under which a decision on it is stored
+    stake: float  # how many points it could move
+    questions: tuple[str, ...] = ()
+    detail: str = ""  # a library, a file, or what the grader said
+    waits: bool = False  # no grade goes to the LMS before it is handled
+    is_choice: bool = False  # accepting and refusing give different scores; otherwise it can only be dismissed
+
+    @property
+    def cause(self) -> str:
+        """The same for all students who have this concern for the same reason."""
+        return ":".join((self.kind, self.detail if self.kind == "missing library" else ",".join(self.questions)))
+
+    @property
+    def can_be_decided(self) -> bool:
+        """Only grading again settles the others."""
+        return self.kind not in ("not graded", "failure")
+
+
+@dataclass
+class Case:
+    """One submission, as far as it has been worked out."""
+
+    book: Gradebook
+    rules: Rules
+    entry: Entry
+    scores: dict[str, Score]
+    timing: Timing
+    widely_missing: frozenset[str]  # libraries that half the class could not import
+
+    @property
+    def earned(self) -> float:
+        return sum(score.points or 0 for score in self.scores.values())
+
+    def lost(self, question: Question) -> float:
+        return round(question.points - (self.scores[question.name].points or 0), 10)
+
+
+def find_concerns(case: Case) -> list[Concern]:
+    """Those that a person has decided are among them. Those that a mark or a rule has settled are not."""
+    found = [*_about_the_hand_in(case), *_about_marks(case)]
+    result = case.entry.result
+    if case.entry.work and (result is None or result.failure):
+        kind: Kind = "failure" if result else "not graded"
+        if any(score.source == "no result" for score in case.scores.values()):
+            found.append(Concern(kind, kind, case.rules.maximum, detail=result.failure if result else "", waits=True))
+    elif result:
+        questions = case.rules.assignment.questions
+        tested = [each for each in questions if case.scores[each.name].source in ("automatic", "decision", "held")]
+        found += _doubts(case, result, tested)
+        losing = [each for each in tested if case.scores[each.name].source == "automatic" and case.lost(each) > 0]
+        losses = list(_losses(case, result, losing)) if losing else []
+        if losing and len(losing) == len(tested) and not case.earned and not losses:
+            losses.append(Concern("zero", "zero", sum(map(case.lost, losing))))
+        found += losses
+    return found
+
+
+def _about_the_hand_in(case: Case) -> Iterator[Concern]:
+    entry, maximum = case.entry, case.rules.maximum
+    is_marked = any(score.source in ("mark", "override") for score in case.scores.values())
+    if not entry.work and not is_absent(entry.submission) and not is_marked:
+        yield Concern("no work", "no work", maximum, detail=str(entry.submission.problem))
+    last = entry.attempts[-1]
+    is_chosen_knowingly = entry.choice and entry.choice.attempt and entry.choice.newest == entry.newest
+    if last.number != entry.attempt.number and not is_chosen_knowingly:
+        newer = latest_with_work(entry.attempts)
+        detail = newer.submission.file if newer.number != entry.attempt.number else str(last.submission.problem)
+        yield Concern("later attempt", f"later attempt:{entry.newest}", maximum - case.earned, detail=detail)
+    if case.timing.draft and entry.work:
+        yield Concern("draft", "draft", case.earned)
+    if case.timing.share is None and case.timing.is_late and case.earned:
+        yield Concern("late without time", "late without time", case.earned, waits=True)
+
+
+def _about_marks(case: Case) -> Iterator[Concern]:
+    entry, assignment = case.entry, case.rules.assignment
+    for name, record in entry.marks.items():
+        mark, question = record.value, assignment.question(name)
+        if not (mark.gives_points or mark.comment) or case.rules.scoring.settles(name):
+            continue
+        if question is None:
+            yield Concern("removed question", f"removed question:{name}", mark.points or 0, (name,))
+            continue
+        points, automatic = case.scores[name].points or 0, case.scores[name].automatic
+        if mark.gives_points and mark.points != 0 and mark.maximum not in (None, question.points):
+            key, stake = arithmetic.maximum_key(entry, question), abs(question.points - (mark.maximum or 0))
+            given = f"{points if mark.points is None else mark.points:g}/{mark.maximum:g}"
+            yield Concern("new maximum", key, stake, (name,), given, waits=True, is_choice=mark.points is not None)
+        elif _has_changed(case, mark.work, name):
+            yield Concern("changed answer", f"changed answer:{name}:{mark.work}", question.points, (name,))
+        elif case.scores[name].source == "override" and automatic not in (None, mark.automatic, points):
+            key = f"outdated override:{name}:{points:g}:{automatic:g}"
+            yield Concern("outdated override", key, abs((automatic or 0) - points), (name,), f"{automatic:g}")
+
+
+def _has_changed(case: Case, marked: str, question: str) -> bool:
+    book, current = case.book, case.entry.work
+    if marked == current or (content := book.content(marked)) == book.content(current):
+        return False
+    if not content or not current:
+        return True
+    before, after = (book.work(digest, with_files=True) for digest in (marked, current))
+    return question in changed_answers(case.rules.assignment, before, after)
+
+
+def _doubts(case: Case, result: Result, tested: list[Question]) -> Iterator[Concern]:
+    names = {question.name for question in tested}
+    for name, hold in {hold.question: hold for hold in result.holds if hold.question in names}.items():
+        stake = (arithmetic.held_points(result, name) or 0) - result.scores[name]
+        detail = f"{hold.kind}: {hold.detail}" if hold.detail else hold.kind
+        yield Concern("held", f"held:{name}", stake, (name,), detail, waits=True, is_choice=True)
+    for name in (each.name for each in tested if each.test in case.rules.contradicted.get(case.entry.work, ())):
+        if stake := result.scores[name]:
+            yield Concern("contradicted", f"contradicted:{name}", stake, (name,), waits=True, is_choice=True)
+    for proposal in result.proposals:
+        gains = {name: proposal.scores[name] - result.scores[name] for name in proposal.scores if name in names}
+        if raised := tuple(name for name in gains if gains[name] > 0):
+            key, stake = arithmetic.proposal_key(proposal), sum(gains[name] for name in raised)
+            yield Concern("proposal", key, stake, raised, is_choice=True)
+
+
+def _losses(case: Case, result: Result, losing: list[Question]) -> Iterator[Concern]:
+    """Lost points whose cause may not be a wrong answer. Each question gets its likeliest cause only."""
+    by_cause: dict[tuple[Kind, str], list[Question]] = {}
+    for question in losing:
+        for cause in _causes(case, result, question):
+            by_cause.setdefault(cause, []).append(question)
+    for (kind, detail), questions in by_cause.items():
+        names = tuple(question.name for question in questions)
+        stake = sum(
+            question.points - case.lost(question) if kind == "public only" else case.lost(question)
+            for question in questions
+        )
+        if stake:
+            waits = kind == "missing library" and detail in case.widely_missing
+            yield Concern(kind, f"{kind}:{detail}:{','.join(names)}", stake, names, detail, waits=waits)
+
+
+def _causes(case: Case, result: Result, question: Question) -> list[tuple[Kind, str]]:
+    root = result.diagnoses.get(question.name)
+    if root and root.kind == "earlier question":
+        root = result.diagnoses.get(root.question)
+    is_unexplained = root is None or root.kind == "unknown"
+    if root and root.kind == "missing library":
+        return [("missing library", root.name)]
+    if is_unexplained and result.missing_modules:
+        return [("missing library", name) for name in result.missing_modules]
+    stops = [stop for stop in result.stops if stop.question == question.name]
+    if is_unexplained or (root and root.kind in ("stopped", "earlier cell")):
+        stops += [stop for stop in result.stops if not stop.question and (not root or root.cell in (0, stop.cell))]
+    if stops:
+        return [("stopped", str(Status.of_stop(stops[0])))]
+    outcomes = {
+        (each.hidden, verdict.passed)
+        for each, verdict in zip(question.cases, result.verdicts.get(question.test, ()), strict=False)
+    }
+    if (False, False) in outcomes:
+        return [("saved pass", "")] * (question.test in case.book.saved_passes(case.entry.work))
+    return [("public only", "")] * (outcomes == {(False, True), (True, False)})

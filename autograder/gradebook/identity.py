@@ -1,0 +1,66 @@
+"""Whose a plain file is. Outside an LMS download its name and place tell, and equal content alone proves nothing."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from autograder.common.text import fold
+from autograder.gradebook.store import Attempt
+from autograder.model.submission import Submission
+from autograder.model.work import Work
+
+_PREFIX = "file:"
+_NOBODY = (
+    "lab|labo|laboratoire|hw|homework|assignment|assign|project|proj|projet|devoir|tp|td|travail|exercise|exercice|ex"
+    "|problem|set|ps|pset|quiz|exam|examen|week|semaine|part|partie|notebook|untitled|sans|titre|submission|remise"
+    "|rendu|answers?|reponses?|solutions?|main|script|code|work|copy|copie|of|de|my|mon|final|finale"
+    "|version|new|late|v|a|t|en|fr|ipynb|py|zip|txt|json"
+    r"|\d{1,4}|20\d{6}"  # a number or a date, but not a student's number
+)
+_HANDOUT_NAME = re.compile(r"""otter\.Notebook\(\s*["']([^"']+)""")
+Same = Callable[[Attempt], bool]  # whether an earlier attempt has the new one's content
+
+
+def identify(
+    new: Submission,
+    work: Work | None,
+    known: Mapping[str, list[Attempt]],
+    origins: set[str],
+    assignment: str,
+    same: Same,
+) -> None:
+    """Where a known name may be another person's this time, put enough of the folder in front of it."""
+    if new.lms or new.id not in known or any(each.submission.origin == new.origin for each in known[new.id]):
+        return
+    origin = Path(new.origin)
+    folders = (origin.parent if origin.is_file() else origin).parts
+    prefixes = [Path(*folders[-depth:]).as_posix() for depth in range(1, len(folders) + 1)]
+    identifiers = {f"{_PREFIX}{prefix}/{new.id.removeprefix(_PREFIX)}": prefix for prefix in prefixes}
+    own = [each for each in identifiers if each in known and known[each][-1].submission.origin == new.origin]
+    last = known[new.id][-1]
+    was_moved = not Path(last.submission.origin).exists() and same(last)
+    if own or (not was_moved and _may_be_another(new, work, known[new.id], origins, assignment)):
+        new.id = next(iter(own or (each for each in identifiers if each not in known)), list(identifiers)[-1])
+        new.file = f"{identifiers[new.id]}/{new.file}"
+
+
+def _may_be_another(new: Submission, work: Work | None, old: list[Attempt], origins: set[str], assignment: str) -> bool:
+    is_in_two_paths = any(each.submission.origin in origins for each in old)
+    are_single_files = Path(new.origin).is_file() and Path(old[-1].submission.origin).is_file()
+    return is_in_two_paths or are_single_files or not names_a_person(new.id.removeprefix(_PREFIX), work, assignment)
+
+
+def names_a_person(name: str, work: Work | None, assignment: str) -> bool:
+    """Whether a file's name has a word that is not what anyone might call this assignment."""
+    if re.fullmatch(r"\d+(\.\w+)?", name):
+        return True
+    titles = [assignment]
+    if work:
+        headings = (cell.source.strip().partition("\n")[0] for cell in work.cells if cell.kind != "code")
+        titles += [work.assignment, next(filter(None, headings), "")]
+        titles += [found for cell in work.cells for found in _HANDOUT_NAME.findall(cell.source)]
+    return any(not re.fullmatch(_NOBODY, word) for word in _words(name) - _words(" ".join(titles)))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\d+|[^\d ]+", fold(text)))

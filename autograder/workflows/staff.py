@@ -1,0 +1,115 @@
+"""What staff enter from the command line: a sheet of marks, a decision, or the choice of an attempt."""
+
+import getpass
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.common.errors import InputError
+from autograder.common.text import listing
+from autograder.gradebook import columns, mark_sheet, marks
+from autograder.gradebook.concerns import Concern
+from autograder.gradebook.entries import Entry
+from autograder.gradebook.grades import GradeTable, Row
+from autograder.gradebook.store import Attempt, Gradebook
+from autograder.lms.people import Directory
+from autograder.model.result import Result
+from autograder.views.publish import has_edited_table, publish
+
+Say = Callable[[str], None]
+
+
+@dataclass
+class Attempts:
+    entry: Entry
+    results: list[tuple[Attempt, Result | None]]  # the earliest first
+
+
+def import_sheet(out: Path, sheet: Path, say: Say = print) -> tuple[int, list[str]]:
+    """Return how many marks changed, and the sheet's columns that were not used."""
+    with Gradebook(out) as book:
+        if has_edited_table(book) and sheet.resolve() != (out / columns.FILE_NAME).resolve():
+            publish(book, table_only=True, say=say)
+        imported = mark_sheet.import_marks(book, sheet)
+        publish(book, say=say)
+    if imported.outdated:
+        say(
+            f"Kept, since they changed after {sheet.name} was made: {listing(imported.outdated, 8)}. "
+            "To enter a cell all the same, put ! after its points."
+        )
+    return imported.entered, imported.unused
+
+
+def review(
+    out: Path, who: str = "", question: str = "", kind: str = "", action: str = "", say: Say = print
+) -> list[tuple[Row, Concern]]:
+    """What needs a look, worst first. An `action` is taken on all of it: accept, refuse, dismiss, or reopen."""
+    with Gradebook(out) as book:
+        table = publish(book, say=say)
+        if question and not table.assignment.question(question):
+            raise InputError(f"{question!r} is not a question: choose among {listing(_names(table), 30)}")
+        entry = _find(table, who) if who else None
+        handled = [(row, concern) for row in table.rows for concern in row.handled]
+        chosen = [
+            (row, concern)
+            for row, concern in (handled if action == "reopen" else table.needing_a_look)
+            if (entry is None or entry is row.entry)
+            and kind in ("", concern.kind)
+            and question in ("", *concern.questions)
+        ]
+        if not action:
+            return chosen
+        if action != "reopen":
+            chosen = [
+                (row, each) for row, each in chosen if each.can_be_decided and each.is_choice == (action != "dismiss")
+            ]
+        if not chosen:
+            raise InputError(f"there is nothing to {action} there: `autograder review {out}` lists what is open")
+        with book.transaction():
+            for row, concern in chosen:
+                marks.decide(book, row, concern, None if action == "reopen" else action != "refuse", author=_author())
+        publish(book, earlier=table, say=say)
+    return chosen
+
+
+def attempts(out: Path, who: str = "", use: str = "", say: Say = print) -> list[Attempts]:
+    """One student's attempts, or those of all who have several or were left out.
+
+    `use` chooses the one that counts: its place from 1, "latest", or "none" to leave the submission out.
+    """
+    with Gradebook(out) as book:
+        table = publish(book, say=say)
+        if use:
+            if not who:
+                raise InputError("say whose attempt to use: give a name, a number or a file")
+            entry = _find(table, who)
+            numbers = {str(place): attempt.number for place, attempt in enumerate(entry.attempts, 1)}
+            choices: dict[str, int | None] = {**numbers, "latest": None, "none": 0}
+            if use.lower() not in choices:
+                raise InputError(f"{use!r} is not one of these attempts: choose among {', '.join(choices)}")
+            marks.choose_attempt(book, entry, choices[use.lower()], author=_author())
+            table = publish(book, say=say)
+        several = [row.entry for row in table.rows if len(row.entry.attempts) > 1]
+        return [
+            Attempts(entry, [(each, book.result(each.work, table.assignment.run)) for each in entry.attempts])
+            for entry in ([_find(table, who)] if who else [*several, *table.left_out])
+        ]
+
+
+def _find(table: GradeTable, who: str) -> Entry:
+    entries = {entry.submission.id: entry for entry in (*(row.entry for row in table.rows), *table.left_out)}
+    every_attempt = [attempt.submission for entry in entries.values() for attempt in entry.attempts]
+    if not (found := Directory(every_attempt).find(who)):
+        raise InputError(f"no submission is {who!r}: copy the name from {columns.FILE_NAME}")
+    return entries[found.id]
+
+
+def _names(table: GradeTable) -> list[str]:
+    return [question.name for question in table.assignment.questions]
+
+
+def _author() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "the command line"
