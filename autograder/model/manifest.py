@@ -28,6 +28,16 @@ class RubricEntry:
 
 
 @dataclass
+class RestoredCell:
+    """A read-only or test cell of an nbgrader release."""
+
+    id: str
+    digest: str  # of its source as released
+    source: str  # what runs in its place
+    check: str = ""  # the question that a test cell became
+
+
+@dataclass
 class QuestionEntry:
     name: str
     first: int  # its landmarks are outline[first:end]
@@ -61,6 +71,8 @@ class Manifest:
     grids: list[int] = field(default_factory=list)  # the number of axes in each figure that has several
     openings: list[list[str]] = field(default_factory=list)  # each handout's code before its first question
     student_modules: list[str] = field(default_factory=list)  # shipped files that students complete
+    restored_cells: list[RestoredCell] = field(default_factory=list)
+    raising_cells: list[str] = field(default_factory=list)  # digests of the given cells that raise on purpose
     limits: Limits = field(default_factory=Limits)
 
 

@@ -27,7 +27,7 @@ import json, platform, site
 print(json.dumps([platform.python_version(), site.getsitepackages()]))
 """
 # What every student's process needs, besides what Otter brings.
-_RUNTIME = ("otter-grader", "ipython", "matplotlib-inline", "numpy")
+_RUNTIME = ("otter-grader", "ipython", "ipykernel", "matplotlib-inline", "numpy")
 
 
 @dataclass(frozen=True)
