@@ -1,4 +1,4 @@
-"""Why a question lost points. Every text here may be shown to the student."""
+"""Why a question lost points."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -19,8 +19,23 @@ Kind = Literal[
     "wrong shape",
     "wrong order",
     "wrong value",
+    "forbidden",  # by the question's `forbid:`
     "unknown",  # tests failed, and we cannot tell why
 ]
+Frame = tuple[str, str]  # of a traceback: a function's name, and the text of its line
+
+
+@dataclass
+class Failure:
+    """How a test case failed, in the words of the process that ran it. It may quote hidden tests."""
+
+    cause: str = ""  # as the kit names it
+    call: str = ""
+    expected: str = ""
+    got: str = ""
+    error: str = ""  # the class of an exception
+    message: str = ""
+    frames: list[Frame] = field(default_factory=list)
 
 
 @dataclass
@@ -34,8 +49,10 @@ class FailedExample:
 
 @dataclass
 class Diagnosis:
+    """Every text here may be shown to the student."""
+
     kind: Kind
-    name: str = ""  # the function or variable concerned, or the missing library
+    name: str = ""  # the function, variable or rule concerned
     near_name: str = ""  # what the student called it
     cell: int = 0  # where the fault is, in the notebook as it was handed in; cells and lines count from 1
     line: int = 0
@@ -43,6 +60,7 @@ class Diagnosis:
     error: str = ""  # the exception's class, or the limit that was met
     message: str = ""  # the exception's text
     question: str = ""  # the earlier question that holds the root cause
+    library: str = ""  # the missing module at the root of the loss, even through an earlier cell or question
     example: FailedExample | None = None
     hint: dict[str, str] = field(default_factory=dict)  # the author's, by language, where it fits this cause
     hidden_only: bool = False  # every public test passed

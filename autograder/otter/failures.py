@@ -1,0 +1,46 @@
+"""Takes a failed test case apart, so that a reason can be given without reading Otter's prose."""
+
+import linecache
+import sys
+import traceback
+
+from autograder.model.diagnosis import Failure, Frame
+
+_MOST_CHARACTERS = 1000
+_MOST_FRAMES = 10
+
+Example = tuple[str, str, str]  # of a doctest: its source, the output expected, and the output that came
+
+
+def frames(error: BaseException) -> list[Frame]:
+    """The innermost frames that are not a library's, outermost first."""
+    libraries = (f"{sys.prefix}/lib", f"{sys.base_prefix}/lib")
+    places = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    own = [(code, line) for code, line in places if not code.co_filename.startswith(libraries)]
+    return [
+        (code.co_name, _short(linecache.getline(code.co_filename, line or 0))) for code, line in own[-_MOST_FRAMES:]
+    ]
+
+
+def describe(error: BaseException | None, examples: list[Example]) -> Failure:
+    """From the first exception that the case did not expect, and the examples of a doctest that failed."""
+    if error is not None and "hints_by_language" in vars(error):  # the kit's verdict, perhaps on another exception
+        failure = Failure(*(_short(vars(error).get(field, "")) for field in ("cause", "called", "expected", "got")))
+        error = error.__cause__ or error.__context__
+    else:
+        # An example that merely printed too much may be forgiven, so it comes last.
+        examples = sorted(examples, key=lambda example: bool(example[1]) and example[2].endswith(example[1]))
+        failure = Failure("", *map(_short, examples[0])) if examples else Failure()
+        error = None if failure.got else error
+    if error is not None:
+        failure.error, failure.message, failure.frames = type(error).__name__, _short(error), frames(error)
+    return failure
+
+
+def _short(value: object) -> str:
+    try:
+        text = str(value).strip("\n").rstrip()
+    except Exception:  # a student's exception with a broken __str__
+        return ""
+    text = text if len(text) <= _MOST_CHARACTERS else text[:_MOST_CHARACTERS] + "…"
+    return text.encode(errors="replace").decode()
