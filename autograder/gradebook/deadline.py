@@ -24,7 +24,7 @@ _SUBMITTED_HEADERS = ("last modified submission", "derniere modification travail
 _Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 
-class _Settings(msgspec.Struct, forbid_unknown_fields=True):
+class Settings(msgspec.Struct, forbid_unknown_fields=True):
     percent_per_day: _Percent
     timezone: str = ""
     due: Any = None
@@ -52,17 +52,17 @@ class Deadline:
         self.unmatched: list[str] = []
         self._path = path
         with policy_file.blaming(path):
-            self._settings = policy_file.read(path, _Settings) if self.is_set else _Settings(0)
-            self._zone = _zone(self._settings.timezone) if self._settings.timezone else None
-            self._due = None if self._settings.due is None else self._moment(self._settings.due, "due")
-            if self.is_set and submissions and not self._due and not any(each.due for each in submissions):
+            self.settings = policy_file.read(path, Settings) if self.is_set else Settings(0)
+            self.zone = _zone(self.settings.timezone) if self.settings.timezone else None
+            self.due = None if self.settings.due is None else self._moment(self.settings.due, "due")
+            if self.is_set and submissions and not self.due and not any(each.due for each in submissions):
                 raise InputError("add the due date, as in due = 2026-10-05T23:59:00")
             # By its text alone, since OUT may not exist yet. An absolute path stays as it is.
-            name = self._settings.moodle_worksheet
+            name = self.settings.moodle_worksheet
             self.worksheet = Path(os.path.normpath(folder.resolve() / name)) if name else None
-            self._extensions = self._by_submission(self._settings.extensions, submissions)
+            self.extensions = self._by_submission(self.settings.extensions, submissions)
             self._submitted = self._from_worksheet(submissions) | self._by_submission(
-                self._settings.submitted, submissions
+                self.settings.submitted, submissions
             )
 
     def timing(self, submission: Submission) -> Timing:
@@ -74,24 +74,24 @@ class Deadline:
                 for moment in (submission.submitted, submission.extension, submission.due)
             )
         submitted = self._submitted.get(submission.id, submitted)
-        due = self._extensions.get(submission.id) or extension or self._due or due
+        due = self.extensions.get(submission.id) or extension or self.due or due
         if submitted is None or due is None:
             share = None if self.is_set and submission.flagged_late is not False else 0
             return Timing(submitted, due, share, bool(submission.flagged_late), submission.draft)
         late = submitted.timestamp() - due.timestamp()
-        is_late = late > 60 * self._settings.grace_minutes
-        percent = min(math.ceil(late / _DAY_SECONDS) * self._settings.percent_per_day, self._settings.max_percent)
+        is_late = late > 60 * self.settings.grace_minutes
+        percent = min(math.ceil(late / _DAY_SECONDS) * self.settings.percent_per_day, self.settings.max_percent)
         return Timing(submitted, due, percent / 100 if is_late else 0, is_late, submission.draft)
 
     def _moment(self, value: Any, label: str) -> datetime:
         moment = parse_moment(value) if isinstance(value, str) else value
         if not isinstance(moment, datetime):
             raise InputError(f"{label} is {value}: write a date and a time, as in 2026-10-05T23:59:00")
-        if self.is_set and not moment.tzinfo and not self._zone:
+        if self.is_set and not moment.tzinfo and not self.zone:
             raise InputError(f'{label} has no time zone: add a line such as timezone = "America/Toronto"')
         # To the minute, which is all that most LMSs show: 23:59:40 is on time for 23:59.
-        moment = moment.replace(tzinfo=moment.tzinfo or self._zone, second=0, microsecond=0)
-        return moment.astimezone(self._zone) if self._zone else moment
+        moment = moment.replace(tzinfo=moment.tzinfo or self.zone, second=0, microsecond=0)
+        return moment.astimezone(self.zone) if self.zone else moment
 
     def _by_submission(self, table: dict[str, Any], submissions: list[Submission]) -> dict[str, datetime]:
         """A team gets the latest of its members' times, unless one is given under the submission's own id."""
@@ -134,7 +134,7 @@ def grant_extension(folder: Path, submission: Submission, until: datetime | None
     if not path.is_file():
         raise InputError(f"there is no late penalty to waive, since {path} does not exist")
     with policy_file.blaming(path):
-        if until and not until.tzinfo and not policy_file.read(path, _Settings).timezone:
+        if until and not until.tzinfo and not policy_file.read(path, Settings).timezone:
             until = until.astimezone()
         with policy_file.editing(path) as document:
             extensions = document.setdefault(

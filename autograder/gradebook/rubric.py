@@ -11,7 +11,7 @@ from autograder.gradebook.store import Gradebook
 from autograder.model.assignment import Assignment
 from autograder.model.mark import Mark, RubricItem
 
-_MASTER = "the master"
+MASTER = "the master"
 _MOST_CHARACTERS = 2000
 
 
@@ -63,15 +63,15 @@ def save_item(
 
 def seed_rubrics(book: Gradebook, assignment: Assignment) -> None:
     """Take in what changed in the master's rubrics since the last zip, leaving staff's own changes alone."""
-    seeded = {record.key: record.value for record in book.history(log.RUBRIC_ITEMS) if record.author == _MASTER}
+    seeded = {record.key: record.value for record in book.history(log.RUBRIC_ITEMS) if record.author == MASTER}
     for entry in assignment.manifest.questions if assignment.manifest else ():
         if entry.rubric and book.get(log.DEDUCTS, key=entry.name) is None:
-            book.add(log.DEDUCTS, all(each.points <= 0 for each in entry.rubric), key=entry.name, author=_MASTER)
+            book.add(log.DEDUCTS, all(each.points <= 0 for each in entry.rubric), key=entry.name, author=MASTER)
         for each in entry.rubric:
             # By its words, since its place in the list may become another item's.
             key = hashlib.sha256(repr((entry.name, sorted(each.comment.items()))).encode()).hexdigest()[:12]
             if seeded.pop(key, None) != (item := RubricItem(entry.name, each.points, each.comment)):
-                book.add(log.RUBRIC_ITEMS, item, key=key, author=_MASTER)
+                book.add(log.RUBRIC_ITEMS, item, key=key, author=MASTER)
     in_use = {key for record in book.latest(log.MARKS) for key in record.value.items} if seeded else set()
     for key in seeded.keys() - in_use:
-        book.add(log.RUBRIC_ITEMS, replace(seeded[key], retired=True), key=key, author=_MASTER)
+        book.add(log.RUBRIC_ITEMS, replace(seeded[key], retired=True), key=key, author=MASTER)
