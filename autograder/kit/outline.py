@@ -12,12 +12,14 @@ class Question:
     returning: list[str] = field(default_factory=list)  # those that are functions which return a value
     forbid: list[str] = field(default_factory=list)
     has_hidden_tests: bool = False
+    provided_before: int = 0  # how many of the provided names are bound above it
 
 
 @dataclass
 class Outline:
     questions: dict[str, Question] = field(default_factory=dict)  # in the handout's order
-    provided_names: list[str] = field(default_factory=list)  # that the handout's own code binds
+    provided_names: list[str] = field(default_factory=list)  # that the handout's own code binds, in order
+    provided_modules: list[str] = field(default_factory=list)  # which students do not complete
     provided_digests: list[str] = field(default_factory=list)  # of that code's statements, if a question forbids
 
     @classmethod

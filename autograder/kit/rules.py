@@ -107,12 +107,13 @@ class _Search:
         entry = outline.questions[question]
         self._forbid, self._answers, self._read_module = entry.forbid, entry.answers, read_module
         self._provided = set(outline.provided_digests)
-        self._from_elsewhere = set(outline.provided_names).union(*(q.answers for q in outline.questions.values()))
+        others = (other.answers for other in outline.questions.values() if other is not entry)
+        self._from_elsewhere = set(outline.provided_names).union(*others)
         self._notebook = _Code("", cells)
         self._modules: dict[str, _Code | None] = {}
         self._pending: deque[tuple[_Code, int]] = deque()
         self._seen: set[tuple[str, str, int]] = set()
-        last = (_last(self._notebook.bound[name], self._notebook.end) for name in self._answers)
+        last = (_last(self._notebook.touched[name], self._notebook.end) for name in self._answers)
         self._answer_cells = {self._notebook.statements[at].cell for at in last if at is not None}
 
     def run(self) -> Breach | None:
@@ -142,9 +143,8 @@ class _Search:
     def _is_part_of_answer(self, code: _Code, statement: Statement, name: str, is_answer: bool) -> bool:
         if isinstance(statement.binds.get(name), str):  # an import counts where it is used
             return is_answer
-        if code.module or statement.defines_code or name not in self._from_elsewhere:
-            return True
-        return statement.cell in self._answer_cells or (is_answer and name in statement.changes)
+        is_own = bool(code.module) or statement.defines_code or name not in self._from_elsewhere
+        return is_own or statement.cell in self._answer_cells
 
     def _uses(self, code: _Code, at: int) -> Iterator[tuple[ast.AST, str]]:
         statement = code.statements[at]

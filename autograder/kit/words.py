@@ -44,6 +44,7 @@ GOT = Hint("Obtenu :", "Got:")
 FIRST_DIFFERENCE = Hint("Première différence :", "First difference:")
 YOUR_LINE = Hint("Votre ligne :", "Your line:")
 LINE = Hint("Ligne :", "Line:")
+PRINTED = Hint("Affiché :", "Printed:")
 ERROR = Hint("Python dit :", "Python says:")
 NOTE = Hint("À noter :", "Note:")
 HINT = Hint("Piste :", "Hint:")
@@ -59,10 +60,10 @@ UNDEFINED = Hint(
     "{name} is not defined: keep the name that the handout gives, and run the cell that defines it.",
 )
 NEAR_NAME = Hint(
-    "Votre notebook définit {near}, mais le test cherche {name}.",
-    "Your notebook defines {near}, but the test looks for {name}.",
+    "votre notebook définit {near}, mais le test cherche {name}.",
+    "your notebook defines {near}, but the test looks for {name}.",
 )
-NOT_A_FUNCTION = Hint("{name} doit être une fonction.", "{name} must be a function.")
+NOT_A_FUNCTION = Hint("Ce que le test appelle n'est pas une fonction.", "What the test calls is not a function.")
 NO_RETURN = Hint(
     "Votre fonction ne renvoie rien : il lui manque un return.", "Your function returns nothing: it needs a return."
 )
@@ -103,11 +104,14 @@ WRONG_LABELS = Hint(
 )
 WRONG_ROWS = Hint("Le nombre de lignes n'est pas le bon.", "The number of rows is wrong.")
 WRONG_DTYPE = Hint("Une colonne n'est pas du type demandé.", "A column is not of the type asked for.")
-NO_ATTRIBUTE = Hint("Votre objet n'a pas d'attribut {name}.", "Your object has no attribute {name}.")
+NO_ATTRIBUTE = Hint(
+    "Il manque un attribut ou une méthode à votre objet.", "Your object lacks an attribute or a method."
+)
+MODIFIES = Hint("Votre fonction modifie son argument.", "Your function changes its argument.")
 NOT_FITTED = Hint("Le modèle n'est pas entraîné : appelez fit.", "The model is not fitted: call fit.")
-NO_ERROR = Hint("Cet appel doit lever {kind}.", "This call must raise {kind}.")
+NO_ERROR = Hint("Un appel qui doit lever une erreur ne le fait pas.", "A call that must raise an error does not.")
 NOT_AN_OPTION = Hint("La réponse n'est pas l'un des choix acceptés.", "The answer is not one of the accepted choices.")
-NO_PLOT = Hint("Aucun graphique n'a été trouvé dans {name}.", "No plot was found in {name}.")
+NO_PLOT = Hint("Votre réponse ne contient aucun graphique.", "Your answer holds no plot.")
 PLOT_KIND = Hint("Le graphique n'est pas du type demandé.", "The plot is not of the kind asked for.")
 PLOT_DATA = Hint("Le graphique ne montre pas les données attendues.", "The plot does not show the expected data.")
 PLOT_TEXTS = {
@@ -117,13 +121,15 @@ PLOT_TEXTS = {
     "legend": Hint("La légende manque ou diffère.", "The legend is missing or differs."),
 }
 INSTEAD_OF = Hint("{got} au lieu de {expected}", "{got} instead of {expected}")
+SERIES_COUNT = Hint("{got} tracé(s) au lieu de {expected}", "{got} series instead of {expected}")
 MISSING = Hint("il manque {item}", "{item} is missing")
 EXTRA = Hint("{item} est en trop", "{item} should not be there")
 NUMBERS = Hint("des nombres", "numbers")
+A_NUMBER = Hint("un seul nombre", "a single number")
+SHAPE = Hint("la forme {shape}", "shape {shape}")
 TEXT = Hint("du texte", "text")
 DATES = Hint("des dates", "dates")
 NOTHING = Hint("rien", "nothing")
-ROWS = Hint("{count} lignes", "{count} rows")
 
 # What only a check in Jupyter can know.
 PASSED = Hint("{question} : les tests publics réussissent.", "{question}: the public tests pass.")
@@ -151,6 +157,11 @@ EARLIER_QUESTION = Hint(
 INTERRUPTED = Hint(
     "La vérification a été interrompue. Si elle ne finissait pas, cherchez une boucle sans fin.",
     "The check was interrupted. If it was not ending, look for an endless loop.",
+)
+EXITED = Hint("Votre code quitte Python avec exit.", "Your code leaves Python with exit.")
+NO_TESTS = Hint(
+    "Le dossier tests est introuvable : le notebook doit rester dans le dossier où vous l'avez reçu.",
+    "The tests folder cannot be found: the notebook must stay in the folder that it came in.",
 )
 NO_SUCH_QUESTION = Hint(
     "Aucun test ne porte ce nom. Les questions sont : {names}.", "No test has this name. The questions are: {names}."
