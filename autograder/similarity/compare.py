@@ -8,14 +8,15 @@ from autograder.similarity.corpus import Corpus
 from autograder.similarity.evidence import Scales, passages
 from autograder.similarity.findings import Author, Findings, Pair
 
+_FEWEST_PAIRS = 100  # so that a tiny class is not accused on less
 _LEAST_WEIGHT_SHOWN = 0.5
 
 
 def compare(corpus: Corpus, are_partners: Callable[[Author, Author], bool]) -> Findings:
     scales, pairs = Scales(corpus), []
     # What the luckiest honest pair would score if the weights were exact. The margins allow for their not being so.
-    chance = math.log(max(corpus.size * (corpus.size - 1) / 2, 1))
-    listed, stands_out = chance + 3, 1.5 * chance + 6
+    chance = math.log(max(corpus.size * (corpus.size - 1) / 2, _FEWEST_PAIRS))
+    listed, stands_out = chance + 2, 1.5 * chance + 6
     for positions in sorted(candidates(corpus)):
         a, b = sorted((corpus.documents[at] for at in positions), key=lambda each: each.author.source != "class")
         if a.author.source != "class" or are_partners(a.author, b.author):

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from autograder.model.result import Result
 from autograder.similarity.features import Feature, Place, features, in_source, wrong_results
 from autograder.similarity.findings import Author
-from autograder.similarity.sections import Section
+from autograder.similarity.sections import Compared, Section
 
 _COMMON_SHARE = 1 / 3  # what more of the class wrote is no evidence
 # Two people's sentences or ids would not meet in a far larger class either, so a small one does not excuse them.
@@ -38,10 +38,11 @@ class Document:
 
 
 class Corpus:
-    def __init__(self, works: Iterable[tuple[Author, list[Section], Result | None]], stubs: Iterable[str]) -> None:
+    def __init__(self, works: Iterable[Compared], stubs: Iterable[str]) -> None:
         self.documents: list[Document] = []
         self.counts: Counter[Feature] = Counter()
         self._given = {feature for stub in stubs for feature, _ in in_source(stub, True)}
+        self._knows_the_handout = bool(self._given)
         self.id_counts: Counter[Feature] = Counter()
         for author, sections, result in works:
             self._add(author, sections, result)
@@ -63,10 +64,12 @@ class Corpus:
 
     def _weight(self, feature: Feature, count: int) -> float:
         """The surprise that one given classmate has it too."""
-        others = max(count - 1, 1)
-        if others > max(_COMMON_SHARE * self.size, 2 * (feature.trait in _FREE_TRAITS)):
+        others, is_free = max(count - 1, 1), feature.trait in _FREE_TRAITS
+        # Even in a class of two, shared words tell, provided that they are known not to be the handout's.
+        is_a_telling_pair = count == 2 and is_free and self._knows_the_handout and feature.trait != "cell id"
+        if count > max(_COMMON_SHARE * self.size, min(2, self.size / 2)) and not is_a_telling_pair:
             return 0
-        return math.log(max(self.size - 1, _IMAGINED_CLASSMATES * (feature.trait in _FREE_TRAITS), 1) / others)
+        return math.log(max(self.size - 1, _IMAGINED_CLASSMATES * is_free, 1) / others)
 
     def _correct_words(self) -> set[Feature]:
         """All but the rare words that are one slip away from a word that the handout or the class uses."""

@@ -2,7 +2,7 @@
 
 A weight is the logarithm of the odds against a coincidence. The parts of one answer are not independent (whoever
 chose an unusual method will write several unusual lines), so the rarest part counts in full, and the others
-less and less.
+for less.
 """
 
 import math
@@ -69,7 +69,8 @@ class Scales:
         if kind != "code":
             return sum(weight / rank**2 for rank, weight in enumerate(weights, 1))
         lines = sorted((self._corpus.weights[each] for each in shared if each.trait == "shape"), reverse=True)
-        further = sum(weight / math.sqrt(rank) for rank, weight in enumerate(lines[1:], 2))
+        # Lines that are each as rare as the rarest make a passage of their own; common ones add little to it.
+        further = sum(weight * weight / weights[0] for weight in lines[1:])
         return weights[0] + self._variety.get(question, 0) * further
 
     def _overlap(self, kind: Kind, shared: list[Feature], a: Document, b: Document) -> float:

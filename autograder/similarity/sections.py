@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from autograder.common.text import unicode_text
 from autograder.model.manifest import Manifest
+from autograder.model.result import Result
 from autograder.model.work import Cell, Work
 from autograder.otter import source
 from autograder.otter.outline import Outline
+from autograder.similarity.findings import Author
 
 _MOST_CHARACTERS, _MOST_MODULES = 50_000, 50  # of one cell or module; the rest is not compared
 _FEWEST_TO_TELL_THE_HANDOUT = 3
@@ -25,6 +28,12 @@ class Section:
     @property
     def text(self) -> str:
         return self.cell.source[:_MOST_CHARACTERS]
+
+
+class Compared(NamedTuple):
+    author: Author
+    sections: list[Section]
+    result: Result | None
 
 
 def likely_handout(works: Iterable[Work]) -> set[int]:
@@ -45,6 +54,14 @@ def sections(work: Work, manifest: Manifest | None, handout: Collection[int]) ->
         _follow_checks(found, handout)
     modules = sorted(name for name in work.files if name.endswith(".py"))[:_MOST_MODULES]
     return found + [Section(0, name, Cell("code", unicode_text(work.files[name]))) for name in modules]
+
+
+def solution_sections(manifest: Manifest) -> list[Section]:
+    cells = [(question.name, Cell("code", text)) for question in manifest.questions for text in question.solution]
+    for question in manifest.questions:
+        if not question.solution:
+            cells += [(question.name, Cell("markdown", text)) for text in question.model_answer.values()]
+    return [Section(number, "", cell, name) for number, (name, cell) in enumerate(cells, 1)]
 
 
 def _follow_outline(cells: list[Section], manifest: Manifest, outline: Outline) -> None:

@@ -64,7 +64,7 @@ def catalogue_class(folder: Path, name: str) -> tuple[Path, list[Path]]:
 
 
 def pandas_class(folder: Path, count: int) -> tuple[Path, list[Path]]:
-    sys.path.insert(0, str(ROOT / "grader_tests"))
+    sys.path.insert(0, str(ROOT / "grader_tests" / "helpers"))
     from masters import assigned_by_otter
 
     zip_path, solution, _ = assigned_by_otter(folder, "data_science")

@@ -112,7 +112,7 @@ def _unpack(zip_path: Path, folder: Path) -> None:
 def _nbgrader_execute(zip_path: Path, notebook: Path) -> None:
     """nbgrader's execution step alone, without its database or its feedback."""
     # Installed apart: its dependencies would add a second to the start of each of Otter's kernels.
-    sys.path.append(os.environ["NBGRADER_FOLDER"])
+    sys.path.append(os.environ["RIVALS_FOLDER"])
     from nbgrader.preprocessors import Execute
 
     with tempfile.TemporaryDirectory() as folder:

@@ -1,0 +1,101 @@
+"""Compares the work in a gradebook, and writes what was found for staff."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+
+from autograder.common.errors import InputError
+from autograder.gradebook.entries import Entry, read_entries
+from autograder.gradebook.store import Gradebook
+from autograder.intake.notebook import read_notebook
+from autograder.lms.people import Directory
+from autograder.model.manifest import Manifest
+from autograder.similarity.findings import Author, Findings, Source
+from autograder.similarity.sections import Compared, likely_handout, sections, solution_sections
+from autograder.views import similar
+from autograder.views.outputs import Outputs
+
+_TABLE, _DETAILS = "staff/similar.csv", "staff/similar.json"
+
+
+def find_similar(
+    book: Gradebook, earlier: Sequence[Path] = (), solution: Path | None = None, say: Callable[[str], None] = print
+) -> Findings:
+    from autograder.similarity.compare import compare
+    from autograder.similarity.corpus import Corpus
+
+    manifest, entries = book.assignment().manifest, _entries(book)
+    handout = set() if manifest else likely_handout(book.work(entry.work) for entry in entries)
+    works = itertools.chain(
+        _solution(manifest, solution, handout),
+        _works(book, entries, handout, "class"),
+        *(_earlier(folder, book.folder) for folder in dict.fromkeys(earlier)),
+    )
+    stubs = [stub for question in manifest.questions for stub in question.stub] if manifest else []
+    findings = compare(Corpus(works, stubs), _partnership(entries))
+    outputs = Outputs(book, say)
+    outputs.write(_DETAILS, lambda: msgspec.json.encode(findings))
+    outputs.write(_TABLE, lambda: similar.table(findings))
+    outputs.flush()
+    return findings
+
+
+def last_findings(book: Gradebook) -> Findings | None:
+    try:
+        return msgspec.json.decode((book.folder / _DETAILS).read_bytes(), type=Findings)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return None
+
+
+def _entries(book: Gradebook) -> list[Entry]:
+    entries = (entry for entry in read_entries(book, book.assignment().run) if entry.work and not entry.is_left_out)
+    return sorted(entries, key=lambda entry: entry.submission.file)
+
+
+def _works(book: Gradebook, entries: list[Entry], handout: set[int], source: Source) -> Iterator[Compared]:
+    assignment = book.assignment()
+    prefix = "" if source == "class" else f"{book.folder.as_posix()}: "
+    for entry in entries:
+        work, submission = book.work(entry.work), entry.submission
+        work.files = {name: book.file(file) for name, file in book.files_of(entry.work).items() if name.endswith(".py")}
+        has_failed = entry.result and not all(v.passed for cases in entry.result.verdicts.values() for v in cases)
+        yield Compared(
+            Author(submission.id, prefix + submission.file, source, submission.who),
+            sections(work, assignment.manifest, handout),
+            book.full_result(entry.work, assignment.run) if has_failed else None,
+        )
+
+
+def _earlier(folder: Path, current: Path) -> Iterator[Compared]:
+    if folder.resolve() == current.resolve():
+        raise InputError(f"--earlier {folder} is this class itself: give the OUT of another term")
+    with Gradebook(folder) as book:
+        entries = _entries(book)
+        handout = set() if book.assignment().manifest else likely_handout(book.work(each.work) for each in entries)
+        yield from _works(book, entries, handout, "earlier")
+
+
+def _solution(manifest: Manifest | None, path: Path | None, handout: set[int]) -> Iterator[Compared]:
+    author = Author("", "(solution)", "solution")
+    if path is not None:
+        if not path.is_file():
+            raise InputError(f"no solution notebook at {path}")
+        work = read_notebook(path.name, path.read_bytes())
+        yield Compared(author, sections(work, manifest, handout), None)
+    elif manifest:
+        yield Compared(author, solution_sections(manifest), None)
+
+
+def _partnership(entries: list[Entry]) -> Callable[[Author, Author], bool]:
+    directory, teams = Directory([entry.submission for entry in entries]), []
+    for submission in (entry.submission for entry in entries if entry.submission.partners):
+        team = {submission.id}
+        for person in submission.partners:
+            with contextlib.suppress(InputError):  # namesakes, which `export` reports
+                if theirs := directory.find(person.lms_id or person.sid or person.email or person.name):
+                    team.add(theirs.id)
+        teams.append(team)
+    return lambda a, b: b.source == "class" and any({a.id, b.id} <= team for team in teams)
