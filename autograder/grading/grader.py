@@ -14,6 +14,7 @@ import msgspec
 from autograder.common.errors import GraderError, InputError
 from autograder.grading import submission
 from autograder.grading.context import Context, Usage
+from autograder.grading.restore import restore_cells
 from autograder.model.assignment import Question
 from autograder.model.limits import Limits
 from autograder.model.result import Result
@@ -94,7 +95,7 @@ class Grader:
             try:
                 worker = self._take_worker()
                 context = Context(worker, self._bundle, self.questions, limits, as_otter=self.as_otter)
-                result = submission.grade_submission(context, work)
+                result = submission.grade_submission(context, restore_cells(self._bundle.manifest, work))
                 self._idle.put(worker)
                 return result, context.usage
             except Exception as error:  # whatever went wrong on our side, the class goes on

@@ -96,7 +96,8 @@ def _leniency(context: Context, result: Result) -> list[SecondChance]:
     }
     before = context.add_up(strict).scores if strict else {}
     raised = {name: result.scores[name] for name, points in before.items() if result.scores[name] > points}
-    return [SecondChance("lenient doctest", raised)] if raised else []
+    only_warned = any(each.leniency == "warning" for cases in strict.values() for each in cases)
+    return [SecondChance("harmless warning" if only_warned else "lenient doctest", raised)] if raised else []
 
 
 def _holds(context: Context, result: Result, run: Run) -> list[Hold]:

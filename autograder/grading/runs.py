@@ -49,6 +49,7 @@ class Tests:
 
     judged: Cases = field(default_factory=dict)
     in_process: Cases = field(default_factory=dict)  # at every check, as under Otter
+    public_sources: dict[str, str] = field(default_factory=dict)  # without hidden cases, in place of the zip's
     last_checks: Counter[str] | None = None  # how often each question is checked, from an earlier run
     until: frozenset[str] = frozenset()  # the run may end once these have had their last check
     has_stalled: bool = False  # an earlier run had to stop some of this code
@@ -166,14 +167,17 @@ class _Replay:
             execution.tell_student(messages.AnswerJudge(test))
         else:
             seal = self._seal(has_stalled) if self._context.questions[test].sealed else None
-            execution.tell_student(messages.RunCases(test, cases, self._context.bundle.tests[test], seal))
+            source = (self._tests.public_sources or self._context.bundle.tests)[test]
+            execution.tell_student(messages.RunCases(test, cases, source, seal))
         for _ in cases:
             sender = execution.judge if is_judged else execution.student
             while isinstance(report := execution.receive(sender), messages.Unsupported):
                 self._note(report)
             if not isinstance(report, Outcome):
                 raise execution.died()
-            if not is_judged:  # students read hints, and this process has seen the test
+            if (
+                not is_judged and not self._tests.public_sources
+            ):  # students read hints, and this process has seen the test
                 report.hint = {}
             self._judge_met_pandas |= is_judged and report.met_pandas
             yield report
@@ -182,7 +186,8 @@ class _Replay:
         bundle, manifest = self._context.bundle, self._context.bundle.manifest
         if manifest is None:
             return None
-        files = {} if self._has_unsealed else {name: bundle.files[name] for name in manifest.judge_only}
+        names = () if self._has_unsealed or self._tests.public_sources else manifest.judge_only
+        files = {name: bundle.files[name] for name in names}
         self._has_unsealed = True
         return messages.Seal(manifest.imports, manifest.answers, files, has_stalled)
 
@@ -190,7 +195,10 @@ class _Replay:
         run = self._run
         if isinstance(report, CellError):
             if len(run.errors) < _MOST_ERRORS and 0 < report.cell <= self._last_cell:
-                run.errors.append(CellError(report.cell, _line(report.line), report.kind[:100], report.message[:1000]))
+                report.line, report.statement = _line(report.line), _line(report.statement)
+                report.kind, report.message = report.kind[:100], report.message[:1000]
+                report.frames = [(name[:100], line[:1000]) for name, line in report.frames[-10:]]
+                run.errors.append(report)
                 run.errors_follow_a_test |= self._has_tested
         elif isinstance(report, Output):
             if len(report.data) < _MOST_OUTPUT_CHARACTERS - sum(len(each.data) + 10_000 for each in run.outputs):

@@ -1,6 +1,7 @@
 """One verdict for a test case, from what it gave on the real objects and in the judge."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from autograder.model.result import Leniency, Outcome, Verdict
 
@@ -11,20 +12,26 @@ Passes = Callable[[Outcome], bool]
 
 
 def standard(*, as_otter: bool, solution_is_silent: bool) -> Passes:
-    """How a case is read. The readings differ only for doctests."""
+    """How a case is read: as Otter does, or as a person would."""
     if as_otter:
         return lambda outcome: outcome.passed
-    if solution_is_silent:
-        return lambda outcome: outcome.passed_by_value if outcome.printed else outcome.passed or outcome.passed_as_plain
-    return lambda outcome: outcome.passed or outcome.passed_as_plain
+
+    def passes(outcome: Outcome) -> bool:
+        if solution_is_silent and outcome.printed:
+            return outcome.passed_by_value
+        return outcome.passed or outcome.passed_as_plain or outcome.only_warned
+
+    return passes
 
 
 def from_one_opinion(real: Outcome | None, passes: Passes) -> Verdict:
     real = real or _NOT_REACHED
     passed = passes(real)
     leniency: Leniency = ""
-    if passed != real.passed:
-        leniency = "printed, not returned" if real.passed else "numpy scalar" if real.passed_as_plain else "extra print"
+    if passed and not real.passed:
+        leniency = "warning" if real.only_warned else "numpy scalar" if real.passed_as_plain else "extra print"
+    elif real.passed and not passed:
+        leniency = "printed, not returned"
     message = real.message if not leniency else "✅ Test case passed" if passed else _ONLY_PRINTED
     return Verdict(passed, message, real.hint, real.printed, leniency)
 
@@ -33,7 +40,7 @@ def from_two_opinions(real: Outcome | None, judged: Outcome | None, passes: Pass
     """The real objects can fail a case, but only the judge can make it pass."""
     verdict, judged = from_one_opinion(real, passes), judged or _NOT_REACHED
     if passes(judged):
-        return verdict
+        return replace(verdict, judge_limit=judged.limit)
     if verdict.passed:
         doubt = judged.limit or (judged.stopped and f"the test met a limit in the judge ({judged.stopped})")
         return Verdict(False, doubt or judged.message, opinion="cannot tell" if doubt else "contradicts")

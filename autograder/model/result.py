@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from autograder.model.diagnosis import Diagnosis
+from autograder.model.diagnosis import Diagnosis, Failure, Frame
 from autograder.model.second_chance import SecondChance
 
 Cause = Literal["time", "total time", "memory", "disk", "output", "processes", "crash", "exit"]
-Leniency = Literal["", "numpy scalar", "extra print", "printed, not returned"]
+Leniency = Literal["", "numpy scalar", "extra print", "printed, not returned", "warning"]
 Opinion = Literal["", "confirms", "contradicts", "cannot tell", "forged"]
 
 
@@ -22,6 +22,8 @@ class Outcome:
     passed_as_plain: bool = False
     passed_by_value: bool = False
     printed: bool = False  # by the code under test
+    only_warned: bool = False  # a test from nbgrader, which failed for a warning alone
+    failure: Failure | None = None
     limit: str = ""  # what the judge could not do
     forged: bool = False  # the judge met an object that agrees with anything
     stopped: Cause | None = None
@@ -36,6 +38,7 @@ class Verdict:
     printed: bool = False  # by the code under test, in a doctest
     leniency: Leniency = ""  # why `passed` is not Otter's verdict
     opinion: Opinion = ""  # the judge's, where it is in doubt or the zip is not ours, of a pass on the real objects
+    judge_limit: str = ""  # met on the way to a pass, so another answer's form could be held
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,8 @@ class CellError:
     line: int
     kind: str
     message: str
+    statement: int = 0  # the first line of the top-level statement that failed
+    frames: list[Frame] = field(default_factory=list)
 
 
 @dataclass

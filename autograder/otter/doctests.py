@@ -7,9 +7,11 @@ import io
 import re
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
+
+from autograder.otter.failures import Example
 
 _NUMPY_SCALAR = re.compile(
     r"""\bnp\.(?:(True|False)_|(?:u?int\d+|float\d+|longdouble|str_|bytes_)"""
@@ -23,6 +25,7 @@ class Reading:
     matches_as_plain: bool = True  # once NumPy's scalars are spelt as Python's
     matches_by_value: bool = True  # and without what the code under test printed
     printed: bool = False
+    failed: list[Example] = field(default_factory=list)
     error: BaseException | None = None  # the first that no example expected
 
 
@@ -73,7 +76,7 @@ class _Runner(doctest.DocTestRunner):
         if example.exc_msg is None:
             self._read(example, got)
         else:
-            self._reading.matches_as_plain = self._reading.matches_by_value = False
+            self._fail(example, got)
 
     def report_unexpected_exception(
         self, out: Any, test: doctest.DocTest, example: doctest.Example, exc_info: Any
@@ -81,7 +84,11 @@ class _Runner(doctest.DocTestRunner):
         super().report_unexpected_exception(out, test, example, exc_info)
         if self._reading.error is None:
             self._reading.error = exc_info[1]
+        self._fail(example, "")
+
+    def _fail(self, example: doctest.Example, got: str) -> None:
         self._reading.matches_as_plain = self._reading.matches_by_value = False
+        self._reading.failed.append((example.source, example.want, got))
 
     def _read(self, example: doctest.Example, got: str) -> None:
         def matches(text: str) -> bool:
@@ -89,7 +96,9 @@ class _Runner(doctest.DocTestRunner):
             return any(doctest.OutputChecker().check_output(*pair, self.optionflags) for pair in pairs)
 
         shown = self._shown + "\n" * (self._shown[-1:] not in ("", "\n"))
-        self._reading.matches_as_plain &= matches(got)
+        if not matches(got):
+            self._reading.matches_as_plain = False
+            self._reading.failed.append((example.source, example.want, got))
         self._reading.matches_by_value &= matches(shown)
         self._reading.printed |= shown != got
 

@@ -15,7 +15,7 @@ from typing import Any
 
 from autograder.common.imports import without_iri_grammar
 from autograder.model.result import Outcome
-from autograder.otter import doctests
+from autograder.otter import doctests, failures
 
 _MOST_MESSAGE_CHARACTERS = 4000
 
@@ -80,9 +80,12 @@ def run_case(test_file: Any, index: int, namespace: dict[str, Any]) -> Outcome:
             single.run(namespace)
         [result] = single.test_case_results
     except BaseException as error:  # such as exit() in the function under test
-        return Outcome(False, f"❌ Test case failed\n{type(error).__name__}")
-    hint = {} if reading.error is None else dict(vars(reading.error).get("hints_by_language", {}))
-    outcome = Outcome(bool(result.passed), _shorten(result.message), hint)
+        return Outcome(False, f"❌ Test case failed\n{type(error).__name__}", failure=failures.describe(error, []))
+    outcome = Outcome(bool(result.passed), _shorten(result.message))
+    if not outcome.passed:
+        details = {} if reading.error is None else vars(reading.error)
+        outcome.hint, outcome.only_warned = dict(details.get("hints_by_language", {})), "only_warned" in details
+        outcome.failure = failures.describe(reading.error, reading.failed)
     if reading.examples:
         outcome.passed_as_plain, outcome.passed_by_value = reading.matches_as_plain, reading.matches_by_value
         outcome.printed = reading.printed

@@ -54,7 +54,7 @@ def ordinary_conditions() -> Iterator[None]:
             warnings.catch_warnings(),
             np.errstate(divide="warn", over="warn", under="ignore", invalid="warn"),
         ):
-            warnings.simplefilter("default")
+            vars(warnings)["filters"] = [each for each in warnings.filters if each[0] != "error"]
             yield
     finally:
         _BUILTINS.update(replaced)

@@ -107,4 +107,4 @@ def receive_order(link: socket.socket) -> Any:
 
 
 def send_report(link: socket.socket, report: Report) -> None:
-    link.sendall(frame(json.dumps([type(report).__name__, vars(report)]).encode()))
+    link.sendall(frame(json.dumps([type(report).__name__, report], default=vars).encode()))
