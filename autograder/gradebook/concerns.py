@@ -32,6 +32,7 @@ Kind = Literal[
     "draft",
     "saved pass",
     "stopped",
+    "forbidden",
     "public only",
 ]
 
@@ -90,7 +91,8 @@ def find_concerns(case: Case) -> list[Concern]:
         found += _doubts(case, result, tested)
         losing = [each for each in tested if case.scores[each.name].source == "automatic" and case.lost(each) > 0]
         losses = list(_losses(case, result, losing)) if losing else []
-        if losing and len(losing) == len(tested) and not case.earned and not losses:
+        is_explained = {name for each in losses for name in each.questions} == {each.name for each in losing}
+        if not is_explained and not any(case.scores[each.name].points != 0 for each in tested):
             losses.append(Concern("zero", "zero", sum(map(case.lost, losing))))
         found += losses
     return found
@@ -179,11 +181,13 @@ def _losses(case: Case, result: Result, losing: list[Question]) -> Iterator[Conc
 
 def _causes(case: Case, result: Result, question: Question) -> list[tuple[Kind, str]]:
     root = result.diagnoses.get(question.name)
+    if root and root.library:
+        return [("missing library", root.library)]
+    if root and root.kind == "forbidden":
+        return [("forbidden", root.name)]
     if root and root.kind == "earlier question":
         root = result.diagnoses.get(root.question)
     is_unexplained = root is None or root.kind == "unknown"
-    if root and root.kind == "missing library":
-        return [("missing library", root.name)]
     if is_unexplained and result.missing_modules:
         return [("missing library", name) for name in result.missing_modules]
     stops = [stop for stop in result.stops if stop.question == question.name]

@@ -105,6 +105,12 @@ class GradeTable:
         return self.rules.out_of
 
     @property
+    def every_attempt(self) -> list[Submission]:
+        """With those of rows that were left out, so that a person is found by any file that they handed in."""
+        entries = (*(row.entry for row in self.rows), *self.left_out)
+        return [attempt.submission for entry in entries for attempt in entry.attempts]
+
+    @property
     def needing_a_look(self) -> list[tuple[Row, Concern]]:
         """Worst first."""
         return sorted(((row, each) for row in self.rows for each in row.concerns), key=lambda pair: _rank(pair[1]))

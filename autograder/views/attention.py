@@ -130,6 +130,13 @@ _WORDS: dict[Kind, tuple[tuple[str, str], tuple[str, str]]] = {
             "If the code is right but heavy, raise the limit and grade again.",
         ),
     ),
+    "forbidden": (
+        (
+            "{questions} a perdu ses points pour avoir utilisé `{detail}`, qui y est interdit.",
+            "{questions} lost its points for using `{detail}`, which it forbids.",
+        ),
+        _READ,
+    ),
     "public only": (
         (
             "{questions} réussit tous les tests publics, et aucun test caché.",

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
+from fnmatch import fnmatchcase
 from functools import partial
 
 import msgspec
@@ -11,17 +12,22 @@ from filelock import FileLock
 import autograder
 from autograder.common.errors import InputError
 from autograder.common.text import counted
-from autograder.gradebook import columns, log, mark_sheet
+from autograder.gradebook import columns, log, mark_sheet, shown
 from autograder.gradebook.grades import GradeTable, Row, grade_table
 from autograder.gradebook.store import Gradebook
 from autograder.views import code_view, feedback, report
 from autograder.views.outputs import KEPT, Outputs
-from autograder.views.table import table_bytes
+from autograder.views.table import cells, table_bytes
 
 REPORTS = ("report.html", "autograder-report.html")  # the second, where the first is someone else's
 LOCKS = _TABLE_LOCK, _PAGES_LOCK = ".table.lock", ".pages.lock"
-_PAGE_FOLDERS = ("feedback", "staff", "results", "grading-summaries")
-FOLDERS = (*_PAGE_FOLDERS, KEPT)
+_FEEDBACK, _STAFF, _RESULTS, _SUMMARY = _PAGES = (
+    "feedback/{}.html",
+    "staff/{}.html",
+    "results/{}/results.json",
+    "grading-summaries/{}.txt",
+)
+FOLDERS = (*(page.partition("/")[0] for page in _PAGES), KEPT)
 Say = Callable[[str], None]
 
 
@@ -35,8 +41,9 @@ def publish(
         if has_edited_table(book):
             _take_typed_marks(book, say)
         table = grade_table(book, earlier)
-        mark_sheet.remember_shown(book, table)
-        outputs.write(columns.FILE_NAME, partial(table_bytes, table))
+        lines = [cells(table, row) for row in table.rows]
+        shown.remember(book, zip((row.entry for row in table.rows), lines, strict=True))
+        outputs.write(columns.FILE_NAME, partial(table_bytes, table, lines))
         outputs.flush(durable=True)
     if not table_only:
         with FileLock(book.folder / _PAGES_LOCK):
@@ -74,21 +81,21 @@ def _write_pages(book: Gradebook, table: GradeTable, outputs: Outputs) -> None:
     common += [rules.scoring.rules(question.name) for question in table.assignment.questions]
     shared, names = hashlib.sha256(msgspec.json.encode(common)).digest(), {report_file}
     for row in table.rows:
-        pages = {f"feedback/{row.page}.html": partial(feedback.page, book, table, row)}
+        pages = {_FEEDBACK: partial(feedback.page, book, table, row)}
         if wants_summaries:
-            pages[f"grading-summaries/{row.page}.txt"] = partial(feedback.summary, book, table, row)
+            pages[_SUMMARY] = partial(feedback.summary, book, table, row)
         if row.total is not None:
-            pages[f"results/{row.page}/results.json"] = partial(_gradescope, book, table, row)
+            pages[_RESULTS] = partial(_gradescope, book, table, row)
         if code_view.is_wanted(row):
-            pages[f"staff/{row.page}.html"] = partial(code_view.page, book, table, row, report_file)
+            pages[_STAFF] = partial(code_view.page, book, table, row, report_file)
         source = hashlib.sha256(shared + msgspec.json.encode(row)).hexdigest()[:16]
-        for name, make in pages.items():
-            outputs.write(name, make, source)
-        names |= pages.keys()
+        for page, make in pages.items():
+            names.add(page.format(row.page))
+            outputs.write(page.format(row.page), make, source)
     outputs.write(report_file, partial(report.page, table, book.get(log.PASSED_OVER) or []))
     outputs.flush()
     for name in book.published_names() - names:
-        if name in REPORTS or name.partition("/")[0] in _PAGE_FOLDERS:
+        if name in REPORTS or any(fnmatchcase(name, page.format("*")) for page in _PAGES):
             outputs.remove(name)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from autograder.common.sheets import as_text, to_csv
 from autograder.gradebook import arithmetic, columns
 from autograder.gradebook.grades import GradeTable, Row
+from autograder.gradebook.shown import Cells
 from autograder.views.reasons import staff_note
 
 FILE_NAME = columns.FILE_NAME  # until web has switched
@@ -21,24 +22,26 @@ def write_table(folder: Path, table: GradeTable) -> None:
         importlib.import_module("autograder.views.publish").publish(book)
 
 
-def table_bytes(table: GradeTable) -> bytes:
-    questions = table.assignment.questions
-    header = [columns.FILE, *(as_text(question.name) for question in questions), *columns.AFTER_QUESTIONS]
-    maxima = {columns.TOTAL: table.maximum, columns.SHARE: 1, columns.STATUS: "--"}
-    lines = [_line(columns.MAXIMA_ROW, [table.rules.scoring.worth(question) for question in questions], maxima)]
-    for row in table.rows:
-        share = None if row.total is None else round(row.total / table.maximum, 4) if table.maximum else 0
-        rest = {
-            columns.TOTAL: row.total,
-            columns.SHARE: share,
-            columns.STATUS: as_text(row.status),
-            columns.STUDENT: as_text(row.submission.who),
-            columns.PENALTY: row.penalty,
-            columns.UNMARKED: as_text(" ".join(row.unmarked)),
-            columns.NOTES: as_text(" | ".join(notes(table, row))),
-        }
-        lines.append(_line(as_text(row.submission.file), list(row.points.values()), rest))
-    return to_csv([header, *lines])
+def cells(table: GradeTable, row: Row) -> Cells:
+    return {
+        columns.FILE: row.submission.file,
+        **row.points,
+        columns.TOTAL: row.total,
+        columns.SHARE: None if row.total is None else round(row.total / table.maximum, 4) if table.maximum else 0,
+        columns.STATUS: row.status,
+        columns.STUDENT: row.submission.who,
+        columns.PENALTY: row.penalty,
+        columns.UNMARKED: " ".join(row.unmarked),
+        columns.NOTES: " | ".join(notes(table, row)),
+    }
+
+
+def table_bytes(table: GradeTable, lines: list[Cells]) -> bytes:
+    worth: Cells = {each.name: table.rules.scoring.worth(each) for each in table.assignment.questions}
+    header = [columns.FILE, *worth, *columns.AFTER_QUESTIONS]
+    maxima = worth | {columns.FILE: columns.MAXIMA_ROW, columns.TOTAL: table.maximum, columns.SHARE: 1}
+    second = ["--" if name == columns.STATUS else _cell(maxima.get(name)) for name in header]  # as Otter writes it
+    return to_csv([map(as_text, header), second, *([_cell(line[name]) for name in header] for line in lines)])
 
 
 def notes(table: GradeTable, row: Row) -> list[str]:
@@ -103,6 +106,5 @@ def _about_time(table: GradeTable, row: Row) -> list[str]:
     return found
 
 
-def _line(file: str, points: list[float | None], rest: dict[str, str | float | None]) -> list[str | float]:
-    cells = [file, *points, *map(rest.get, columns.AFTER_QUESTIONS)]
-    return ["" if cell is None else cell if isinstance(cell, str) else float(cell) for cell in cells]
+def _cell(value: str | float | None) -> str | float:
+    return "" if value is None else as_text(value) if isinstance(value, str) else float(value)

@@ -8,7 +8,7 @@ from autograder.model.assignment import Assignment
 from autograder.model.result import Result
 from autograder.model.work import Work
 from autograder.otter.outline import Outline
-from autograder.views.words import in_language, say, titles
+from autograder.views.words import say, titles
 
 _MOST_CHARACTERS = 300  # of a line of code
 _ABSOLUTE_PATH = re.compile(r"(?<![\w/.:)\]])/(?:[\w.+@~-]+/)+([\w.+@~-]*)")
@@ -46,8 +46,7 @@ def troubles(
         # The handout's own cell for Colab fails everywhere else.
         is_colab = outline and outline.is_given(error.cell - 1) and "google.colab" in work.cells[error.cell - 1].source
         if not is_colab:
-            hint = explain(error.kind, error.message)
-            advice = in_language({"fr": hint.fr, "en": hint.en}, language)
+            advice = explain(error.kind, error.message).in_language(language)
             faults.append((error.cell, error.line, error.kind, without_our_paths(error.message, work), advice))
     found = []
     for cell, line, kind, message, advice in sorted(faults):

@@ -98,8 +98,7 @@ def attempts(out: Path, who: str = "", use: str = "", say: Say = print) -> list[
 
 def _find(table: GradeTable, who: str) -> Entry:
     entries = {entry.submission.id: entry for entry in (*(row.entry for row in table.rows), *table.left_out)}
-    every_attempt = [attempt.submission for entry in entries.values() for attempt in entry.attempts]
-    if not (found := Directory(every_attempt).find(who)):
+    if not (found := Directory(table.every_attempt).find(who)):
         raise InputError(f"no submission is {who!r}: copy the name from {columns.FILE_NAME}")
     return entries[found.id]
 
