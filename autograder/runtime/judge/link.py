@@ -1,74 +1,71 @@
 """The judge's end of the conversation with a student's process."""
 
 import contextlib
+import copy
 import functools
-import os
-import pickle
 import random
 import socket
 import sys
 import warnings
-from collections import deque
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 import numpy.random  # NumPy loads it lazily, which every judge would pay for
 
-from autograder.runtime.judge import mirrors, proxies
-from autograder.runtime.wire.codec import MOST_BYTES, Codec
-from autograder.runtime.wire.frames import WireError, frame, receive_frame
+from autograder.runtime.judge import exceptions
+from autograder.runtime.judge.references import References
+from autograder.runtime.judge.remote import remote_of
+from autograder.runtime.wire import conversation
+from autograder.runtime.wire.bounds import Limit, LimitError, require
+from autograder.runtime.wire.codec import Codec
+from autograder.runtime.wire.conversation import Operation, Raised, Reply, Request, Turn
+from autograder.runtime.wire.frames import WireError
+from autograder.runtime.wire.sharing import SharedValues
 
 
 class Link:
     def __init__(self, connection: socket.socket) -> None:
         self._connection = connection
-        self._codec = Codec(self._describe, self._resolve)
-        self._lent: list[Callable[..., Any]] = []
-        self._proxies: dict[int, Any] = {}
+        self._references = References(self)
+        self._codec = Codec(self._references.describe, self._references.resolve)
+        self._shared = SharedValues()
+        self._depth = 0  # of requests that await their reply
         self._bound: dict[str, Any] = {}  # the proxies that names are known to stand for
+        self._recalled: dict[tuple[Any, ...], Any] = {}
         self._reseeded = False
-        # Sticky, because a test may swallow the exception that reports it.
+        self.turn = 0  # moves on whenever student code may have run, and so changed a variable
+        # These three are sticky, because a test may swallow the exception that reports them.
         self.broken = False
         self.limit = ""  # for staff: the first limit of the judge's own that this case has met
         self.forged = False  # in this case, an object has agreed with whatever it was shown
-        self.turn = 0  # moves on whenever student code may have run, and so changed a variable
         for module in (numpy.random, random):
             vars(module)["seed"] = self._noting_reseed(module.seed)
 
-    def request(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any:
-        self._send((operation, arguments, keywords, self._context()))
-        while True:
-            message = self._receive()
-            self.turn += operation != "get"
-            match message:
-                case ("call", int(number), tuple(lent_arguments), dict(lent_keywords)):
-                    self._bound.clear()
-                    self._answer_call(number, lent_arguments, lent_keywords)
-                case (
-                    "return" | "raise" as outcome,
-                    value,
-                    int(same_as),
-                    list(changes),
-                    str(text),
-                    list(warned),
-                    list(rebound),
-                ):
-                    for name in rebound:
-                        self._bound.pop(name, None)
-                    given = [*arguments, *keywords.values()]
-                    for position, changed in changes:
-                        _update_in_place(given[position], changed)
-                    sys.stdout.write(text)
-                    for lineage, message in warned:
-                        warnings.warn(mirrors.error(lineage, message, Warning), stacklevel=3)
-                    if outcome == "raise":
-                        raise mirrors.raised(value, may_end_iteration=arguments[1:] == ("__next__",))
-                    return given[same_as] if same_as >= 0 else value
-                case _:
-                    self.broken = True
-                    raise WireError("the submission's answer makes no sense")
+    def request(self, operation: Operation, /, *arguments: Any, **keywords: Any) -> Any:
+        if not self._depth and operation != "get":
+            self._recalled.clear()
+        return self._ask(operation, arguments, keywords)[0]
+
+    def recall(self, operation: Operation, proxy: Any, *details: str) -> Any:
+        """Ask once, until the test next runs student code. Otherwise `2.9 < x < 3.1` could get two answers."""
+        key = (operation, id(proxy), *details)
+        if key not in self._recalled:
+            self._recalled[key] = self._ask(operation, (proxy, *details), {})[0], proxy
+        return self._recalled[key][0]
+
+    def call_without_arguments(self, proxy: Any) -> Any:
+        """A defaultdict calls its factory for each missing key, which is too often to ask `lambda: 0` each time."""
+        if ("call", id(proxy)) in self._recalled:
+            return copy.deepcopy(self._recalled["call", id(proxy)][0])
+        if not self._depth:
+            self._recalled = {key: kept for key, kept in self._recalled.items() if key[0] == "call"}
+        value, is_constant = self._ask("call", (proxy,), {})
+        if is_constant:
+            self._recalled["call", id(proxy)] = copy.deepcopy(value), proxy
+        else:
+            self._recalled.clear()
+        return value
 
     def look_up(self, name: str) -> Any:
         """A function is asked for once, since each reply tells which names have changed."""
@@ -77,34 +74,99 @@ class Link:
         found, value = self.request("get", name)
         if not found:
             raise KeyError(name)
-        if proxies.handle_of(value) is not None:
+        if remote_of(value):
             self._bound[name] = value
         return value
 
-    def fingerprint(self, value: Any) -> bytes:
-        return self._codec.dumps(value)
+    def fingerprint(self, value: Any) -> object:
+        return id(value) if remote_of(value) else self._codec.dumps(value)
+
+    def note_limit(self, limit: Limit) -> None:
+        if not self.forged:
+            self.limit = self.limit or limit.value
+
+    def note_forgery(self) -> None:
+        self.forged, self.limit = True, ""
 
     def end_case(self) -> None:
-        """A reference lent for one case must not serve as the answer to another."""
-        self._lent.clear()
+        self._references.end_case()
+        self._recalled.clear()
+        self._bound = {name: value for name, value in self._bound.items() if not isinstance(value, (list, dict, set))}
+        self._shared.reset()
         self.limit, self.forged = "", False
-
-    def note_limit(self, sentence: str) -> None:
-        self.limit = self.limit or sentence
 
     def release(self) -> None:
         self._bound.clear()
         with contextlib.suppress(WireError):
-            self._send(("release", (), {}, None))
+            self._send(Turn.NESTED_REQUEST, self._codec.dumps(Request("release")))
 
-    def _context(self) -> tuple[Any, ...]:
-        """The settings that a test expects to reach the code that it calls.
-
-        Random state goes one way only: a student who set the judge's would choose the test's inputs.
-        """
+    def _ask(self, operation: Operation, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, bool]:
+        # Random state goes one way only: a student who set the judge's would choose the test's inputs.
         states = (np.random.get_state(), random.getstate()) if self._reseeded else None
         self._reseeded = False
-        return states, dict(np.geterr())
+        request = Request(
+            operation, arguments, tuple(keywords.items()), states, " ".join(map(str, np.geterr().values()))
+        )
+        try:
+            reply = self._exchange(request)
+        except LimitError as error:
+            self.note_limit(error.limit)
+            raise
+        for name in reply.rebound:
+            self._bound.pop(name, None)
+        if reply.limit:
+            self.note_limit(Limit[reply.limit])
+        sys.stdout.write(reply.printed)
+        for warning in reply.warnings:
+            warnings.warn(exceptions.warning(warning), stacklevel=4)
+        if reply.error:
+            raise self._as_raised(reply.error, request)
+        given = (*arguments, *keywords.values())
+        return reply.value if reply.same_as is None else given[reply.same_as], reply.is_constant
+
+    def _as_raised(self, raised: Raised, request: Request) -> Exception:
+        error = exceptions.error(raised)
+        # Inside all(map(answer, inputs)), a StopIteration would end the test early, as a pass.
+        if isinstance(error, StopIteration) and (request.operation, request.arguments[1:]) != ("method", ("__next__",)):
+            self.note_limit(Limit.CONTROL)
+            return RuntimeError("StopIteration")
+        return error
+
+    def _exchange(self, request: Request) -> Reply:
+        turn, shared = (Turn.NESTED_REQUEST, SharedValues()) if self._depth else (Turn.REQUEST, self._shared)
+        self._depth += 1
+        try:
+            if request.runs_code:
+                shared.keep_if_affordable()
+            self._send(turn, self._codec.dumps(request, shared, with_changes=request.runs_code))
+            while (received := self._receive())[0] != Turn.REPLY:
+                self._answer_call(received[1])
+            self.turn += request.runs_code
+            reply = self._codec.loads(received[1], shared)
+        finally:
+            self._depth -= 1
+        require(type(reply) is Reply)
+        return reply
+
+    def _answer_call(self, data: memoryview) -> None:
+        self.turn += 1
+        self._bound.clear()
+        self._recalled.clear()
+        shared = SharedValues()
+        try:
+            request = self._codec.loads(data, shared)
+            require(type(request) is Request)
+            number, *arguments = request.arguments
+            reply = self._codec.dumps(
+                Reply(self._references.lent(number)(*arguments, **dict(request.keywords))), shared
+            )
+        except Exception as error:
+            if isinstance(error, LimitError):
+                self.note_limit(error.limit)
+            # Only its kind: the message could hold an expected value.
+            builtin = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
+            reply = self._codec.dumps(Reply(error=Raised(f"builtins:{builtin.__name__}", "")))
+        self._send(Turn.REPLY, reply)
 
     def _noting_reseed(self, seed: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(seed)
@@ -114,92 +176,20 @@ class Link:
 
         return seed_both_sides
 
-    def _answer_call(self, number: int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+    def _send(self, turn: Turn, data: bytes) -> None:
         try:
-            self._send(("return", self._lent[number](*arguments, **keywords)))
-        except Exception as error:
-            # Only its kind: the message could hold an expected value.
-            builtin = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-            self._send(("raise", builtin.__name__))
-
-    def _send(self, message: Any) -> None:
-        data = frame(self._codec.dumps(message))
-        try:
-            self._connection.sendall(data)
+            conversation.send(self._connection, turn, data)
         except OSError:
-            self.broken = True
-            raise WireError("the submission has gone") from None
+            raise self._break() from None
 
-    def _receive(self) -> Any:
+    def _receive(self) -> tuple[Turn, memoryview]:
         if self.broken:
-            raise WireError("the submission has gone")
+            raise self._break()
         try:
-            data = receive_frame(self._connection, MOST_BYTES)
+            return conversation.receive(self._connection)
         except (OSError, EOFError, WireError):
-            self.broken = True
-            raise WireError("the submission has gone") from None
-        try:
-            return self._codec.loads(data)
-        except WireError:
-            self.note_limit("A value could not be rebuilt in the judge.")
-            raise
+            raise self._break() from None
 
-    def _describe(self, value: Any) -> tuple[str, Any]:
-        if (handle := proxies.handle_of(value)) is not None:
-            return "handle", handle
-        if isinstance(value, ModuleType):
-            return "module", value.__name__
-        if callable(value) and not _is_from_library(value):
-            number = next((n for n, lent in enumerate(self._lent) if lent is value), len(self._lent))
-            self._lent[number : number + 1] = [value]
-            return "lent", number
-        # Safe in this direction only. A library function goes by name, so the student runs its own copy.
-        return "pickle", pickle.dumps(value)
-
-    def _resolve(self, description: Any) -> Any:
-        match description:
-            case ("lent", int(number)):
-                return self._lent[number]
-            case ("exception class", int(handle), list(lineage)):
-                kind = mirrors.exception_class(lineage)
-                proxies.remember_class(kind, handle)
-                return kind
-            case ("value", int(handle), list(lineage), value):
-                return proxies.extended_value(self, handle, lineage, value)
-            case ("proxy", int(handle), list(lineage), tuple(abilities)):
-                if handle not in self._proxies:
-                    self._proxies[handle] = proxies.create(self, handle, lineage, abilities)
-                return self._proxies[handle]
-        raise WireError
-
-
-def _is_from_library(function: Any) -> bool:
-    if isinstance(function, np.ufunc):
-        return True
-    module = sys.modules.get(getattr(function, "__module__", None) or "")
-    if module is None or getattr(module, getattr(function, "__name__", ""), None) is not function:
-        return False
-    return not (getattr(module, "__file__", None) or "").startswith(os.getcwd())
-
-
-def _update_in_place(original: Any, changed: Any) -> None:
-    kind = type(original)
-    if kind is not type(changed):
-        return
-    if kind is np.ndarray:
-        if original.size == changed.size and original.flags.writeable:
-            original[...] = changed.reshape(original.shape)
-    elif kind in (list, tuple) and len(original) == len(changed):
-        for position, (old, new) in enumerate(zip(original, changed, strict=True)):
-            if type(old) is type(new) is np.ndarray and (old.shape, old.dtype) == (new.shape, new.dtype):
-                _update_in_place(old, new)
-            elif kind is list:
-                original[position] = new
-    elif kind in (list, bytearray, deque):
-        original.clear()
-        original.extend(changed)
-    elif issubclass(kind, (dict, set)):
-        original.clear()
-        original.update(changed)
-    elif kind.__name__ in ("DataFrame", "Series"):
-        original._update_inplace(changed)
+    def _break(self) -> WireError:
+        self.broken = True
+        return WireError("the submission has gone")

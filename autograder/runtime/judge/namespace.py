@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from autograder.runtime.judge.link import Link
-from autograder.runtime.judge.proxies import handle_of
 
 
 class _Seen(NamedTuple):
@@ -48,7 +47,7 @@ class StandIn(dict[str, Any]):
         if seen is None or seen.turn != self._link.turn:
             value = self._link.look_up(name)
             # While a variable is unchanged it stays the same object, as it would in one process.
-            fingerprint = handle_of(value) or self._link.fingerprint(value)
+            fingerprint = self._link.fingerprint(value)
             value = seen.value if seen and seen.fingerprint == fingerprint else value
             seen = self._seen[name] = _Seen(self._link.turn, fingerprint, value)
         return seen.value

@@ -1,48 +1,26 @@
 """The student's end of the conversation with the judge: looks up names, calls functions, reports back."""
 
 import builtins
-import copy
-import importlib
-import inspect
-import operator
-import pickle
 import random
 import socket
 import sys
 import warnings
-from collections import deque
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from autograder.runtime.student import conditions
+from autograder.runtime.student import operations
+from autograder.runtime.student.references import References
 from autograder.runtime.student.shell import Sink
+from autograder.runtime.wire import conversation
+from autograder.runtime.wire.bounds import MOST_PRINTED, Limit, LimitError
 from autograder.runtime.wire.codec import Codec
-from autograder.runtime.wire.frames import frame, receive_frame
-from autograder.runtime.wire.vocabulary import ABILITIES
+from autograder.runtime.wire.conversation import Operation, Reply, Request, Turn
+from autograder.runtime.wire.sharing import SharedValues
 
-_KEPT_CHARACTERS = 2**20
 _MOST_WARNINGS = 20
-_MUTABLE = (np.ndarray, list, tuple, dict, set, bytearray, deque)
-_IMMUTABLE_VALUES: dict[type, Callable[[Any], Any]] = {
-    int: int.__index__,
-    float: float.__float__,
-    str: str.__str__,
-    tuple: lambda value: tuple(tuple.__iter__(value)),
-    frozenset: lambda value: frozenset(frozenset.__iter__(value)),
-}
-
-
-class _Lent:
-    """A function that stays in the judge."""
-
-    def __init__(self, number: int, call: Callable[..., Any]) -> None:
-        self.number, self._call = number, call
-        self.__name__ = "function"
-
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._call(self.number, arguments, keywords)
+_NUMPY_ERRORS = tuple(np.geterr())
 
 
 class Answerer:
@@ -54,26 +32,30 @@ class Answerer:
         settle: Callable[[BaseException | None], None],
     ) -> None:
         self._connection, self._namespace, self._sink, self._settle = connection, namespace, sink, settle
-        self._codec = Codec(self._describe, self._resolve)
-        self._objects: dict[int, Any] = {}
+        self._references = References(self._call_lent)
+        self._codec = Codec(self._references.describe, self._references.resolve, self._references.is_container)
+        self._shared = SharedValues()
         self._looked_up: dict[str, Any] = {}
+        self._printed = 0
         self._serving = False
-        self._operations: dict[str, Callable[..., Any]] = {
-            **_OPERATIONS,
+        self._operations: dict[Operation, Callable[..., Any]] = {
+            **operations.OPERATIONS,
             "get": self._look_up,
             "set": lambda name, value: self._namespace.update({name: value}),
             "delete": lambda name: self._namespace.__delitem__(name),
-            "names": lambda: [name for name in self._namespace if type(name) is str],
+            "names": lambda: tuple(name for name in self._namespace if type(name) is str),
         }
 
     def serve(self, namespace: dict[str, Any]) -> dict[str, Any]:
         """Until the judge has finished. Returns the variables that it looked up, as they now stand."""
-        self._namespace, self._serving = namespace, True
-        self._sink.reset(_KEPT_CHARACTERS)
+        self._namespace, self._serving, self._printed = namespace, True, 0
+        self._sink.reset(MOST_PRINTED)
+        self._references.forget_classes()
         original, sys.stdout = sys.stdout, self._sink
-        while (request := self._receive())[0] != "release":
-            self._answer(*request)
-        sys.stdout, self._serving = original, False
+        while self._serving:
+            self._answer(*conversation.receive(self._connection))
+        sys.stdout = original
+        self._shared.clear()
         names, self._looked_up = self._looked_up, {}
         return {name: namespace.get(name) for name in names}
 
@@ -81,116 +63,60 @@ class Answerer:
         self._looked_up[name] = value = self._namespace.get(name)
         return name in self._namespace, value
 
-    def _answer(self, operation: str, arguments: tuple[Any, ...], keywords: dict[str, Any], context: Any) -> None:
-        given = [*arguments, *keywords.values()]
-        before = {place: self._snapshot(value) for place, value in enumerate(given) if _is_mutable(value)}
-        states, numpy_errors = context
-        if states:
-            np.random.set_state(states[0])
-            random.setstate(states[1])
-        failure = None
+    def _answer(self, turn: Turn, data: memoryview) -> None:
+        shared = self._shared if turn is Turn.REQUEST else SharedValues()
+        try:
+            request: Request = self._codec.loads(data, shared)
+            if request.operation == "release":
+                self._serving = False
+                return
+            encoded = self._codec.dumps(self._reply(request), shared, with_changes=request.runs_code)
+        except LimitError as error:
+            reply = Reply(error=operations.as_raised(error), rebound=tuple(self._looked_up), limit=error.limit.name)
+            encoded = self._codec.dumps(reply, shared)
+        conversation.send(self._connection, Turn.REPLY, encoded)
+
+    def _reply(self, request: Request) -> Reply:
+        copies, self._references.arrivals = self._references.arrivals, []
+        if request.random_states:
+            np.random.set_state(request.random_states[0])
+            random.setstate(request.random_states[1])
+        numpy_errors: dict[str, Any] = dict(zip(_NUMPY_ERRORS, request.numpy_errors.split(), strict=True))
+        value = failure = None
         with warnings.catch_warnings(record=True) as caught, np.errstate(**numpy_errors):
             warnings.simplefilter("default")
             try:
-                outcome, value = "return", self._operations[operation](*arguments, **keywords)
+                value = self._operations[request.operation](*request.arguments, **dict(request.keywords))
             except BaseException as error:
-                failure, outcome, value = error, "raise", _describe_error(error)
+                failure = error
         self._settle(failure)
-        warned = [(_lineage(each.category), str(each.message)) for each in caught[:_MOST_WARNINGS]]
-        same_as = next((place for place in before if given[place] is value), -1)
-        rebound = [name for name, seen in self._looked_up.items() if self._namespace.get(name) is not seen]
-        try:
-            changes = [(place, given[place]) for place in before if self._snapshot(given[place]) != before[place]]
-            reply = self._codec.dumps((outcome, value, same_as, changes, self._sink.take(), warned, rebound))
-        except Exception as error:
-            reply = self._codec.dumps(("raise", _describe_error(error), -1, [], "", [], rebound))
-        self._connection.sendall(frame(reply))
-
-    def _snapshot(self, value: Any) -> object:
-        is_numbers = type(value) is np.ndarray and not value.dtype.hasobject
-        return (value.shape, value.tobytes()) if is_numbers else self._codec.dumps(value)
+        given = (*request.arguments, *(each for _, each in request.keywords))
+        same_as = next((place for place, each in enumerate(given) if each is value), None)
+        is_bare_call = request.operation == "call" and len(given) == 1 and failure is None
+        printed, limit, self._references.limit = self._sink.take(), self._references.limit, None
+        self._printed += len(printed)
+        limit = Limit.PRINTED if self._printed >= MOST_PRINTED else limit
+        return Reply(
+            value if same_as is None else None,
+            None if failure is None else operations.as_raised(failure),
+            same_as,
+            printed,
+            tuple(operations.as_raised(each.message) for each in caught[:_MOST_WARNINGS]),  # type: ignore[arg-type]
+            tuple(name for name, seen in self._looked_up.items() if self._namespace.get(name) is not seen),
+            tuple(copy.value for copy in copies if copy.has_changed()),
+            is_bare_call and operations.is_constant(given[0]),
+            limit.name if limit else "",
+        )
 
     def _call_lent(self, number: int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if not self._serving:
             raise RuntimeError("this function existed only during a test")
-        self._connection.sendall(frame(self._codec.dumps(("call", number, arguments, keywords))))
-        while True:
-            match self._receive():
-                case ("return", value):
-                    return value
-                case ("raise", name):
-                    raise getattr(builtins, name)("in a function provided by the test")
-                case request:
-                    self._answer(*request)
-
-    def _receive(self) -> Any:
-        return self._codec.loads(receive_frame(self._connection))
-
-    def _describe(self, value: Any) -> tuple[Any, ...]:
-        kind = type(value)
-        if kind is _Lent:
-            return "lent", value.number
-        self._objects[id(value)] = value
-        if issubclass(kind, type) and issubclass(value, Exception):
-            return "exception class", id(value), _lineage(value)
-        for base, plain in _IMMUTABLE_VALUES.items():
-            if issubclass(kind, base):
-                return "value", id(value), _lineage(kind), plain(value)
-        return "proxy", id(value), _lineage(kind), _abilities(kind)
-
-    def _resolve(self, description: tuple[str, Any]) -> Any:
-        kind, content = description
-        if kind == "handle":
-            return self._objects[content]
-        if kind == "lent":
-            return _Lent(content, self._call_lent)
-        try:
-            return importlib.import_module(content) if kind == "module" else pickle.loads(content)
-        except Exception:  # of a class that only the tests have: the case fails, so `build` does not seal it
-            return object()
-
-
-def _is_mutable(value: Any) -> bool:
-    return issubclass(type(value), _MUTABLE) or type(value).__name__ in ("DataFrame", "Series")
-
-
-def _abilities(kind: type) -> tuple[str, ...]:
-    members = {name: vars(base)[name] for base in reversed(kind.__mro__) for name in vars(base).keys() & ABILITIES}
-    return tuple(sorted(name for name, member in members.items() if member is not None))
-
-
-def _lineage(kind: type) -> list[tuple[str, str]]:
-    return [(str(base.__module__), base.__qualname__) for base in kind.__mro__[:-1] or [kind]]
-
-
-def _describe_error(error: BaseException) -> tuple[Any, ...]:
-    simple = all(type(argument) in (str, int, float, bool, type(None)) for argument in error.args)
-    text = conditions.text_of(error)
-    return _lineage(type(error)), text, error.args if simple else (text,)
-
-
-def _signature(function: Any) -> list[tuple[Any, ...]]:
-    return [
-        (each.name, int(each.kind), *([] if each.default is each.empty else [each.default]))
-        for each in inspect.signature(function).parameters.values()
-    ]
-
-
-def _contents(container: Any) -> Any:
-    return next(base(container) for base in (list, dict, set) if isinstance(container, base))
-
-
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{f.__name__: f for f in (getattr, setattr, repr, str, dir, format, isinstance, issubclass)},
-    "call": operator.call,
-    "method": lambda target, name, *arguments: getattr(type(target), name)(target, *arguments),
-    "operator": lambda name, left, right: getattr(operator, name)(left, right),
-    "eq": operator.eq,
-    "contains": operator.contains,
-    "import": importlib.import_module,
-    "copy": copy.copy,
-    "deepcopy": copy.deepcopy,
-    "array": np.asarray,
-    "signature": _signature,
-    "contents": _contents,
-}
+        shared = SharedValues()
+        request = Request("call", (number, *arguments), tuple(keywords.items()))
+        conversation.send(self._connection, Turn.NESTED_REQUEST, self._codec.dumps(request, shared))
+        while (received := conversation.receive(self._connection))[0] is not Turn.REPLY:
+            self._answer(*received)
+        reply: Reply = self._codec.loads(received[1], shared)
+        if reply.error:
+            raise getattr(builtins, reply.error.lineage.partition(":")[2])("in a function provided by the test")
+        return reply.value

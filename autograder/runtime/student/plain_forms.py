@@ -1,0 +1,121 @@
+"""The plain values for which a student's own object can stand, when a test compares it with one.
+
+These are guesses, which the object confirms with its own `==`. The judge trusts none of it: see `judge.operators`.
+"""
+
+import contextlib
+import functools
+import numbers
+import operator
+import sys
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from autograder.runtime.wire.conversation import Family
+
+_LOW, _HIGH = -7.3e17, 9.1e17
+_STRANGERS = ((_LOW, _HIGH), (int(_LOW), int(_HIGH)), ("\0one", "\0other"), ([_LOW], [_HIGH, _LOW]))
+Reader = Callable[[Any], Any]
+
+
+def plain_form(value: Any, family: Family) -> tuple[Any, bool]:
+    """The first that the object holds itself equal to, or else what it converts itself to."""
+    if family == "members":
+        return _members(value), False
+    conversions, guesses = _READERS[family]
+    converted = list(_results(value, conversions))
+    for form in (*converted, *_results(value, guesses), *_attributes_of_family(value, family)):
+        with contextlib.suppress(Exception):
+            equal = value == form
+            if (
+                equal is True
+                or equal is np.True_
+                or (hasattr(equal, "shape") and np.all(np.asarray(equal) | (form != form)))
+            ):
+                return form, True
+    return converted[0] if converted else None, False
+
+
+def is_agreeable(value: Any) -> bool:
+    """Whether it says yes to questions that contradict each other."""
+
+    def says_yes(*questions: Callable[[], Any]) -> bool:
+        with contextlib.suppress(Exception):
+            return all((answer := ask()) is True or answer is value for ask in questions)
+        return False
+
+    return (
+        any(says_yes(*(functools.partial(operator.eq, value, each) for each in pair)) for pair in _STRANGERS)
+        or says_yes(lambda: value < _LOW, lambda: value > _HIGH)
+        or says_yes(lambda: abs(value - _LOW) < 1, lambda: abs(value - _HIGH) < 1)
+        or says_yes(lambda: value.__contains__("\0one"), lambda: value.__contains__(_LOW))
+        or says_yes(lambda: value.equals(_LOW), lambda: value.equals(_HIGH))
+    )
+
+
+def _results(value: Any, readers: tuple[Reader, ...]) -> Iterator[Any]:
+    for read in readers:
+        with contextlib.suppress(Exception):
+            yield read(value)
+
+
+def _members(value: Any) -> Any:
+    """None unless it has a length, since it could be endless."""
+    if not hasattr(value, "__len__"):
+        return None
+    with contextlib.suppress(Exception):
+        members = tuple(_sized(value))
+        return frozenset(members) if set(map(type, members)) <= {str, int} else members
+    return None
+
+
+def _sized(value: Any) -> Any:
+    return [item for _, item in zip(range(len(value)), value, strict=False)]
+
+
+def _attributes(value: Any) -> list[Any]:
+    slots = [getattr(value, name) for name in getattr(type(value), "__slots__", ()) if hasattr(value, name)]
+    return [*getattr(value, "__dict__", {}).values(), *slots]
+
+
+def _attributes_of_family(value: Any, family: Family) -> list[Any]:
+    kind: Any = {"number": numbers.Number, "text": str, "array": np.ndarray}.get(family)
+    return [each for each in _attributes(value) if (isinstance(each, kind) if kind else type(each).__name__ == family)]
+
+
+def _array(value: Any) -> Any:
+    value.__array__  # noqa: B018  (an AttributeError for anything else)
+    return np.array(value.detach() if hasattr(value, "detach") else value)
+
+
+def _table(value: Any) -> Any:
+    pd = sys.modules["pandas"]
+    return next(kind(value) for kind in (pd.DataFrame, pd.Series) if isinstance(value, kind))
+
+
+def _collection(kind: type) -> tuple[tuple[Reader, ...], tuple[Reader, ...]]:
+    conversions = (lambda value: kind(kind.__iter__(value)), _array)  # type: ignore[attr-defined]
+    return conversions, (lambda value: kind(_sized(value)), lambda value: kind(_attributes(value)))
+
+
+# For each family: how an object converts itself, and then guesses.
+_READERS: dict[Family, tuple[tuple[Reader, ...], tuple[Reader, ...]]] = {
+    "number": (
+        (operator.index, lambda v: Fraction(v.numerator, v.denominator), lambda v: v.__float__(), complex, _array),
+        (
+            lambda v: Fraction(*_attributes(v)),
+            lambda v: operator.truediv(*_attributes(v)),
+            lambda v: complex(*_attributes(v)),
+        ),
+    ),
+    "text": ((str.__str__,), (str,)),
+    "tuple": _collection(tuple),
+    "list": _collection(list),
+    "set": ((lambda v: set(set.__iter__(v)), lambda v: set(frozenset.__iter__(v))), (lambda v: set(_sized(v)),)),
+    "dict": ((lambda v: dict(dict.items(v)),), (lambda v: dict(v.items()), lambda v: dict(vars(v)))),
+    "array": ((_array,), ()),
+    "table": ((_table,), ()),
+}
