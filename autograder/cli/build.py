@@ -1,5 +1,6 @@
 """`autograder build`."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -25,10 +26,17 @@ def run(arguments: Namespace) -> int:
         raise InputError("no master in assignments/NAME/NAME.ipynb: name one, or start one with `autograder new NAME`")
     if len({master.stem for master in masters}) < len(masters):
         raise InputError("two masters have the same name, so their output would collide: build them one at a time")
+    status = 0
     for master in masters:
         out = arguments.output and (arguments.output / master.stem if len(masters) > 1 else arguments.output)
-        built = api.build(master, out, cell_timeout=arguments.cell_timeout, say=say)
+        try:
+            built = api.build(master, out, cell_timeout=arguments.cell_timeout, say=say)
+        except InputError as error:  # one problem to a line, and the other masters still build
+            for line in f"autograder: {error}".split("\n"):
+                say(line, sys.stderr)
+            status = 2
+            continue
         say(f"Built {built.zip_path}")
         for line in (*(f"Handout: {handout}" for handout in built.handouts), *built.notes):
             say(f"  {line}")
-    return 0
+    return status

@@ -52,6 +52,7 @@ class QuestionEntry:
     solution: list[str] = field(default_factory=list)  # the code cells of its solution block
     stub: list[str] = field(default_factory=list)  # what the handouts have in their place
     feeds: list[str] = field(default_factory=list)  # later questions to which a mistake here is carried forward
+    blank_points: float = 0  # what its stub earns once the earlier questions are solved
     forbid: list[str] = field(default_factory=list)
     rubric: list[RubricEntry] = field(default_factory=list)
     silent_cases: list[int] = field(default_factory=list)  # the test cases in which the solution printed nothing

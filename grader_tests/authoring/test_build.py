@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -10,10 +11,12 @@ from importlib.metadata import version
 import pytest
 
 from autograder import api
+from autograder.authoring.build.builder import checked_and_compiled
 from autograder.common.errors import InputError
-from autograder.common.files import read_tree
+from autograder.common.files import read_tree, write_tree
 from autograder.otter.archive import Bundle
 from autograder.otter.assign import stock_results
+from autograder.otter.outline import digest
 from masters import COURSES, write_master
 from support import run
 
@@ -47,8 +50,6 @@ def configured(*lines):
 
 # What to replace in BASE, with what, and what the refusal must say.
 FAULTS = {
-    "raising cell": ("side = 3", "side = 3\n1 / 0", r"cell 2: line 2 raises ZeroDivisionError"),
-    "failing solution": ("== 4", "== 5", r"cell 8 \(question area\): the solution fails"),
     "marker outside a block": ("side = 3", "side = 3  # SOLUTION", r"cell 2: .*outside a solution block"),
     "lower-case marker": ("# SOLUTION", "# solution", r"cell 5 .*write `# SOLUTION`"),
     "misspelt marker": ("# SOLUTION", "# SOLUTON", r"cell 5 .*write `# SOLUTION`"),
@@ -113,7 +114,6 @@ FAULTS = {
         configured("hidden: true", r'failure_message: "\frac"'),
         r"cell 9 .*single quotes",
     ),
-    "public test needs a private file": ("# HIDDEN\n", "", r"cell 9 .*handout's files alone.*private"),
     "private file handed out": (
         "autograder_files",
         "files: [private.py]\nautograder_files",
@@ -121,20 +121,97 @@ FAULTS = {
     ),
     "master handed out": ("autograder_files: [private.py]", "files: [.]", "includes the master"),
     "missing file": ("[private.py]", "[private.py, gone.csv]", "gone.csv.*does not exist"),
-    "no points": ("area 2", "area 0", "maximum is 0"),
+    "question hidden": ("area 2", "area 2 hidden: true", r"cell 3: .*does not know the key `hidden`"),
+    "private: true": ("# HIDDEN", configured("private: true"), r"cell 9 .*does not know the key `private`"),
+}
+# Those that only a run of the solution can show.
+RUN_FAULTS = {
+    "raising solution": (
+        "0 * side",
+        "0 * side  # SOLUTION\nthird = 1 / 0",
+        r"cell 5 .*line 3 raises ZeroDivisionError",
+    ),
+    "missing library": ("side = 3", "side = 3\nimport nummpy", r"cell 2: line 2 .*install `nummpy`"),
+    "unlisted file": ("side = 3", "side = 3\nrows = open('a.csv')", r"cell 2: line 2 .*lists under `files`"),
+    "public test needs a private file": ("# HIDDEN\n", "", r"cell 9 .*handout's files alone.*private"),
     "endless solution": ("side = 3", "side = 3\nwhile True: pass", "cell 2: Time limit"),
 }
 
 
-@pytest.mark.parametrize("name", FAULTS)
-def test_fault_is_refused_and_earlier_output_stays(tmp_path, name):
-    old, new, message = FAULTS[name]
+def refusal(folder, old, new, step):
     assert old in BASE
-    (out := tmp_path / "out" / "student").mkdir(parents=True)
-    (out / "course.ipynb").write_text("earlier")
-    with pytest.raises(InputError, match=message):
-        api.build(write_master(tmp_path / "source", BASE.replace(old, new)), out.parent, cell_timeout=1)
-    assert read_tree(out.parent) == {"student/course.ipynb": b"earlier"}
+    with pytest.raises(InputError) as raised:
+        step(write_master(folder, BASE.replace(old, new)))
+    return str(raised.value)
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_fault_is_refused_before_anything_runs(tmp_path, name):
+    old, new, message = FAULTS[name]
+    assert re.search(message, refusal(tmp_path, old, new, checked_and_compiled))
+
+
+@pytest.mark.parametrize("name", RUN_FAULTS)
+def test_fault_in_the_run_is_the_only_problem_named(tmp_path, name):
+    old, new, message = RUN_FAULTS[name]
+    seconds = 2 if name == "endless solution" else None
+    said = refusal(tmp_path, old, new, lambda path: api.build(path, tmp_path / "out", cell_timeout=seconds))
+    assert re.search(message, said)
+    assert "problems" not in said
+
+
+def test_all_problems_come_in_one_run_and_earlier_output_stays(tmp_path):
+    text = BASE.replace("side = 3", "side = 3  # SOLUTION").replace("== 4", "== 5").replace("area 2", "area 2 pts: 3")
+    text = text.replace("# HIDDEN", configured("hidden: true", "point: 1"))
+    write_tree(tmp_path / "out", {"student/course.ipynb": b"earlier"})
+    done = run("build", write_master(tmp_path / "source", text), "-o", tmp_path / "out")
+    first, *problems = done.stderr.splitlines()
+    assert (done.returncode, first.endswith("4 problems, so nothing was written:")) == (2, True)
+    expected = ["cell 2: .*outside a solution", "cell 3: .*`pts`", "cell 8 .*solution fails", "cell 9 .*`points`"]
+    assert all(re.search(pattern, line) for pattern, line in zip(expected, problems, strict=True)), problems
+    assert read_tree(tmp_path / "out") == {"student/course.ipynb": b"earlier"}
+
+
+def test_what_cannot_leak_or_change_a_score_is_a_note(tmp_path):
+    text = BASE.replace(
+        "tests: {", "author: Ada\ngenerate: {assignment_name: hw, course_id: 1, assignment_id: 2}\ntests: {"
+    )
+    text = text.replace("area 2", "area 2 topic: squares").replace(
+        "#%% question", "#%% raw\n#%% code\nint('x')\n#%% question"
+    )
+    text += "#%% markdown\nYou may have written `return length * length + 0 * side`.\n"
+    built = api.build(write_master(tmp_path / "source", text), tmp_path)
+    assert built.notes == [
+        "1 of 1 automatic questions are sealed.",
+        "Cell 1: the key `author` is unknown, and has no effect.",
+        "Cell 5: the key `topic` is unknown, and has no effect.",
+        "The zip uploads no PDF to Gradescope: for that, add `token` under `generate`.",
+        "Cell 7 (question area): cell 14 quotes a line of its solution.",
+        "Cell 4: line 1 raises ValueError (invalid literal for int() with base 10: 'x'); "
+        "if that is on purpose, tag the cell `raises-exception`.",
+    ]
+    assert Bundle.open(built.zip_path).manifest.raising_cells == [digest("int('x')")]
+
+
+def test_master_in_the_older_format_is_told_so(tmp_path):
+    text = "#%% markdown\nAdd.\n```\nBEGIN QUESTION\nname: q1\n```\n#%% code\nx = 1  # SOLUTION\n#%% code\n# TEST\nx"
+    with pytest.raises(InputError, match=r"format of Otter 3 and earlier \(v0\).*cell 1.*v0\.convert"):
+        checked_and_compiled(write_master(tmp_path, text))
+
+
+def test_first_figure_in_a_doctest_is_caught_as_on_gradescope(tmp_path):
+    text = """
+    #%% code
+    import matplotlib.pyplot as plt
+    #%% question lines 1
+    def draw():
+        return len(plt.plot([1, 2]))  # SOLUTION
+    #%% test
+    draw()
+    #> 1
+    """
+    with pytest.raises(InputError, match=r"cell 7 .*fails it under stock Otter.*%matplotlib inline"):
+        api.build(write_master(tmp_path / "source", text), tmp_path)
 
 
 def test_repairs_hold_under_stock_otter(tmp_path):
@@ -169,7 +246,11 @@ def test_rebuild_removes_only_its_own_stale_files(tmp_path):
     api.build(write_master(tmp_path / "source", BASE), tmp_path)
     (tmp_path / "student/syllabus.txt").write_text("mine")
     api.build(write_master(tmp_path / "source", BASE.replace("area", "surface")), tmp_path)
-    assert sorted(read_tree(tmp_path / "student")) == ["course.ipynb", "syllabus.txt", "tests/surface.py"]
+    assert [name for name in read_tree(tmp_path / "student") if "gradekit" not in name] == [
+        "course.ipynb",
+        "syllabus.txt",
+        "tests/surface.py",
+    ]
 
 
 def test_build_says_what_it_cannot_seal(built):

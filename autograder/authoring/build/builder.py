@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,17 +10,18 @@ from typing import TYPE_CHECKING
 
 from autograder.authoring.build.compile import Compiled, compile_master, notebook_bytes
 from autograder.authoring.build.describe import draft_manifest, imported_modules
+from autograder.authoring.build.gradescope import compare_with_otter, prove_with_otter_alone
 from autograder.authoring.build.leaks import check_for_leaks
 from autograder.authoring.build.markers import check_markers
-from autograder.authoring.build.master import Master, read_master
+from autograder.authoring.build.master import Master
 from autograder.authoring.build.package import pack, pinned_environment
 from autograder.authoring.build.questions import check_questions
-from autograder.common.errors import InputError
-from autograder.common.files import write_atomically, write_tree
+from autograder.authoring.build.reader import read_master
+from autograder.authoring.kit import reference
+from autograder.common.errors import GraderError, InputError
+from autograder.common.files import write_atomically
 from autograder.common.text import listing
 from autograder.model.limits import Limits
-from autograder.model.manifest import Manifest
-from autograder.otter import assign
 from autograder.otter.archive import Bundle
 from autograder.runtime.environment.choose import choose_environment
 from autograder.runtime.sandbox.guards import ALL_GUARDS, NO_GUARDS, missing_guard
@@ -51,20 +51,21 @@ class Built:
 
 
 def checked_and_compiled(path: Path) -> tuple[Master, Compiled]:
-    master = read_master(Path(os.path.abspath(path)))
-    check_markers(master)
-    check_questions(master)
-    compiled = compile_master(master)
-    for edition in compiled.editions:
-        check_for_leaks(master, edition)
+    master, compiled = _compiled(path)
+    master.require_no_problems()
     return master, compiled
 
 
 @contextlib.contextmanager
-def proven(path: Path, say: Callable[[str], None], cell_timeout: float | None = None) -> Iterator[Proven]:
+def proven(
+    path: Path, say: Callable[[str], None], cell_timeout: float | None = None, *, with_stock_otter: bool = False
+) -> Iterator[Proven]:
     with contextlib.ExitStack() as stack:
         try:
-            result = _prove(*checked_and_compiled(path), say, cell_timeout, stack)
+            master, compiled = _compiled(path)
+            with _unless_explained(master):
+                result = _prove(master, compiled, say, cell_timeout, stack, with_stock_otter=with_stock_otter)
+            master.require_no_problems()
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         yield result
@@ -77,7 +78,7 @@ def build_master(
     say: Callable[[str], None],
     cell_timeout: float | None = None,
 ) -> Built:
-    with proven(path, say, cell_timeout) as proof:
+    with proven(path, say, cell_timeout, with_stock_otter=True) as proof:
         notes = _notes(proof)
     name, editions = path.name, proof.compiled.editions
     handouts: dict[str, bytes] = {}
@@ -101,56 +102,66 @@ def build_master(
     return Built(staff_folder / "autograder.zip", notebooks, staff_folder / name, notes)
 
 
+def _compiled(path: Path) -> tuple[Master, Compiled]:
+    """It goes on past a problem for as long as it can, to find the others."""
+    master = read_master(Path(os.path.abspath(path)))
+    check_markers(master)
+    check_questions(master)
+    with _unless_explained(master):
+        compiled = compile_master(master)
+        for edition in compiled.editions:
+            check_for_leaks(master, edition)
+    return master, compiled
+
+
+@contextlib.contextmanager
+def _unless_explained(master: Master) -> Iterator[None]:
+    """A step that cannot go on at all most likely failed because of the problems found before it."""
+    try:
+        yield
+    except (InputError, GraderError):
+        master.require_no_problems()
+        raise
+
+
 def _prove(
     master: Master,
     compiled: Compiled,
     say: Callable[[str], None],
     cell_timeout: float | None,
     stack: contextlib.ExitStack,
+    *,
+    with_stock_otter: bool,
 ) -> Proven:
     draft = draft_manifest(master, compiled)
+    if not draft.questions:
+        raise InputError("it has nothing to grade: give a question tests, or `manual: true` and points")
     environment = choose_environment(pack(compiled.members, draft), None, say)
     pinned = pinned_environment(compiled.members["environment.yml"], imported_modules(compiled), environment)
     compiled.members["environment.yml"] = pinned
     if not hasattr(os, "fork"):
         reason = "the judge cannot be tried on Windows; build under WSL2 to seal it"
         draft.questions = [replace(entry, why_unsealed=reason) for entry in draft.questions]
-        bundle = pack(compiled.members, draft)
-        _prove_with_stock_otter(master, compiled, draft, bundle)
-        return Proven(master, compiled, bundle)
+        prove_with_otter_alone(master, compiled, environment)
+        return Proven(master, compiled, pack(compiled.members, draft))
     from autograder.authoring.build.prove import Proof
     from autograder.grading.grader import Grader
 
     # The solution is the instructor's own: it is confined only to prove that it works that way.
     guards = NO_GUARDS if missing_guard() else ALL_GUARDS
-    grader = stack.enter_context(
-        Grader(pack(compiled.members, draft), environment, draft.libraries, guards, as_otter=True)
-    )
+    grader = Grader(pack(compiled.members, draft), environment, draft.libraries, guards, as_otter=True)
+    stack.enter_context(grader)
     seconds = cell_timeout or Limits().cell_seconds
     proof = Proof(master, compiled, draft, grader, Limits(seconds, 10 * seconds, 16 * 2**30))
+    proof.check_solution()
+    master.require_no_problems()
     bundle = proof.finished_bundle()
     grader.as_otter = False
+    if with_stock_otter and bundle.tests:
+        compare_with_otter(master, compiled, environment, proof.failed_cases)
+    if not sum(question.points for question in grader.questions):
+        master.notes.append("Its maximum is 0 points.")
     return Proven(master, compiled, bundle, grader, proof.blank_scores, proof.longest_step)
-
-
-def _prove_with_stock_otter(master: Master, compiled: Compiled, draft: Manifest, bundle: Bundle) -> None:
-    public = {f"files/{name}": data for name, data in compiled.support["files"].items()}
-    without_secrets = {n: d for n, d in compiled.members.items() if not n.startswith("files/")} | public
-    for data, only_public in ((bundle.data, False), (pack(without_secrets, draft).data, True)):
-        with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-            files = compiled.support["student_files"]
-            solution = notebook_bytes(compiled.editions[0].solution)
-            write_tree(Path(), {**files, master.path.name: solution, "autograder.zip": data})
-            results = assign.stock_results(Path(master.path.name), Path("autograder.zip"), list(files))
-        outputs = (output for cell in results.notebook.cells for output in cell.get("outputs", []))
-        if not only_public and (error := next((o for o in outputs if o.output_type == "error"), None)):
-            raise InputError(f"a cell of the solution raises {error.ename} ({error.evalue}): correct it")
-        failed = [
-            n for n, test in results.results.items() if not (test.passed_all_public if only_public else test.passed_all)
-        ]
-        if failed or not results.possible:
-            kind = "public tests, with the handout's files alone," if only_public else "tests"
-            raise InputError(f"the solution fails the {kind} of {listing(failed) or 'every question'}: correct them")
 
 
 def _notes(proof: Proven) -> list[str]:
@@ -159,6 +170,8 @@ def _notes(proof: Proven) -> list[str]:
     notes += [f"Not sealed: {entry.name}: {entry.why_unsealed}." for entry in automatic if not entry.sealed]
     if exposed := sorted(proof.compiled.support["autograder_files"].keys() & proof.bundle.student_files.keys()):
         notes.append(f"A submission can read {listing(exposed)}, which the notebook or an unsealed test needs.")
+        if reference.FILE_NAME in exposed:
+            notes.append(f"{reference.FILE_NAME} holds solutions, those of sealed questions too.")
     if earned := [f"{name} ({points:g})" for name, points in proof.blank_scores.items() if points]:
         notes.append(f"The untouched handout earns points: {listing(earned, 20)}.")
     for question in proof.master.questions:
@@ -170,7 +183,7 @@ def _notes(proof: Proven) -> list[str]:
             )
     if proof.master.config.get("solutions_pdf") or proof.master.config.get("template_pdf"):
         notes.append("No PDF was made: use `otter assign` for solutions_pdf and template_pdf.")
-    return notes
+    return [*notes, *dict.fromkeys(proof.master.notes)]
 
 
 def _remove_stale(folder: Path, record: Path, current: dict[str, bytes]) -> None:

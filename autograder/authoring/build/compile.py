@@ -15,7 +15,7 @@ import nbformat
 
 from autograder.authoring.build.master import Master
 from autograder.authoring.build.modules import module_stubs
-from autograder.authoring.kit import KIT, kit_source
+from autograder.authoring.kit import shipping
 from autograder.common.errors import InputError
 from autograder.common.files import read_tree, write_tree
 from autograder.common.text import decode
@@ -25,6 +25,7 @@ from autograder.otter import assign
 from autograder.otter.archive import STUBS
 
 _FILE_LISTS = ("files", "autograder_files", "student_files")
+_UPLOAD_KEYS = ("course_id", "assignment_id")
 _FRENCH = {
     "# Initialize Otter": "# Initialisation d'Otter",
     "_Type your answer here, replacing this text._": "_Écrivez votre réponse ici, à la place de ce texte._",
@@ -68,6 +69,7 @@ def compile_master(master: Master) -> Compiled:
     stubs = module_stubs(master, support["files"], support["student_files"])
     # Stock Otter would put a file of the zip's `files` folder over the student's own.
     support["student_files"] |= {name: support["files"].pop(name) for name in stubs if name in support["files"]}
+    kit = shipping.ship(master, support)
     editions, zips = [], []
     for language in master.languages or [""]:
         with tempfile.TemporaryDirectory() as scratch:
@@ -81,7 +83,7 @@ def compile_master(master: Master) -> Compiled:
             files = read_tree(result / "student")
             handout = _finished(master, language, files.pop(master.path.name))
             solution = _finished(master, language, (result / "autograder" / master.path.name).read_bytes())
-            editions.append(Edition(language, handout, solution, files | stubs))
+            editions.append(Edition(language, handout, solution, files | stubs | kit))
     if any(members != zips[0] for members in zips):
         raise InputError("its tests differ between languages, but one zip grades both: take the language tags off them")
     return Compiled(editions, zips[0] | {STUBS + name: stub for name, stub in stubs.items()}, support, sorted(stubs))
@@ -97,16 +99,14 @@ def _listed_files(master: Master, key: str) -> dict[str, bytes]:
     for entry in [listed] if isinstance(listed, str) else listed:
         name = Path(os.path.normpath(folder / str(entry)))
         if not name.is_relative_to(os.path.normpath(folder)):
-            raise InputError(f"{entry}, in `{key}`, is outside the master's folder: copy it there")
-        if entry == KIT and not name.exists():
-            found[KIT] = kit_source()
-        elif not name.exists():
-            raise InputError(f"{entry}, in `{key}`, does not exist: add it beside the master, or take it off the list")
-        else:
-            for path in sorted(name.rglob("*")) if name.is_dir() else [name]:
-                relative = path.relative_to(folder)
-                if path.is_file() and not any(map(is_junk_name, relative.parts)):
-                    found[relative.as_posix()] = path.read_bytes()
+            master.problems.append(f"{entry}, in `{key}`, is outside the master's folder: copy it there")
+            continue
+        if not name.exists() and not shipping.is_supplied(master, entry):
+            master.problems.append(f"{entry}, in `{key}`, does not exist: add it, or take it off the list")
+        for path in sorted(name.rglob("*")) if name.is_dir() else [name]:
+            relative = path.relative_to(folder)
+            if path.is_file() and not any(map(is_junk_name, relative.parts)):
+                found[relative.as_posix()] = path.read_bytes()
     if master.path.name in found:
         raise InputError(f"`{key}` includes the master itself: list the other files one by one")
     return found
@@ -117,6 +117,14 @@ def _config(master: Master, support: dict[str, dict[str, bytes]], source: Path) 
     config["python_version"] = ".".join(platform.python_version_tuple()[:2])
     config["generate"] = config.get("generate") or True
     config["suppress_no_tests_warning"] = True
+    if isinstance(config["generate"], dict) and "assignment_name" in config["generate"]:
+        # Otherwise the handout has no name, and Otter rejects it as another assignment's.
+        config["name"] = config.get("name") or config["generate"]["assignment_name"]
+    if isinstance(generate := config["generate"], dict) and "token" not in generate:
+        # With these, Otter would stop to ask for a Gradescope password.
+        config["generate"] = {key: value for key, value in generate.items() if key not in _UPLOAD_KEYS}
+        if generate.keys() & _UPLOAD_KEYS:
+            master.notes.append("The zip uploads no PDF to Gradescope: for that, add `token` under `generate`.")
     if (export := config.get("export_cell", True)) not in (False, None):
         # A PDF needs pandoc and LaTeX on the student's machine, so it takes asking for.
         config["export_cell"] = {"pdf": False, **(export if isinstance(export, dict) else {})}
@@ -150,6 +158,9 @@ def _finished(master: Master, language: str, data: bytes) -> Any:
         cell.source = _survive_renaming(cell.source, master)
         for english, french in _FRENCH.items() if is_french else ():
             cell.source = cell.source.replace(english, french)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.source = shipping.with_plain_checks(cell.source, master, "fr" if is_french else "en")
     return notebook
 
 

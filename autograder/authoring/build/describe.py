@@ -14,18 +14,17 @@ from autograder.authoring.build.compile import Compiled
 from autograder.authoring.build.master import Master, MasterCell, MasterQuestion, in_language
 from autograder.authoring.build.rubric import read_rubric
 from autograder.authoring.build.titles import title
+from autograder.authoring.kit.shipping import is_kit
 from autograder.model.manifest import Landmark, Manifest, QuestionEntry
 from autograder.otter import outline, source
 from autograder.runtime.supervisor.preload import safe_modules
 
-_GRID = re.compile(r"\.subplots\((?:nrows=)?(\d+), *(?:ncols=)?(\d+)")
 # Clocks, the process and the folder's listing (which has the student's notebook), from Python or the shell.
 _DIFFERS_BY_STUDENT = re.compile(
     r"\b(?:time|time_ns|perf_counter|monotonic|process_time|default_timer|now|today|utcnow|getpid|alarm|setitimer"
     r"|listdir|scandir|walk|iterdir|[ir]?glob)\(|[\"'](?:now|today)[\"']|^[^#\n]*!\s*(?:ls|date|find)\b",
     re.M,
 )
-_MOST_GRIDS, _MOST_AXES = 4, 16  # each one made ahead of time adds to the start-up, and to every fork
 
 
 def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
@@ -44,7 +43,7 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
             names = [(alias.asname or alias.name).partition(".")[0] for alias in node.names]
             imports += [ast.unparse(node)] if "*" in names or not mentioned.isdisjoint(names) else []
         else:
-            answers.update(_bound_names(node, with_imports=isinstance(node, ast.ImportFrom)))
+            answers.update(bound_names(node, with_imports=isinstance(node, ast.ImportFrom)))
     return Manifest(
         name=str(master.config.get("name") or ""),
         questions=entries,
@@ -55,15 +54,16 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
             c.is_code and c.question and c.question.config.get("manual") and "plt." in c.node.source
             for c in master.cells
         ),
-        grids=_grids(edition.solution),
         libraries=safe_modules(imported_modules(compiled)),
         student_modules=compiled.student_modules,
     )
 
 
-def openings(master: Master, compiled: Compiled) -> list[list[str]]:
+def opening_cells(master: Master, compiled: Compiled, raising: list[str]) -> list[list[str]]:
     """The code that a whole class is likely to leave as it is."""
-    helpers = (data.decode(errors="ignore") for name, data in compiled.support["files"].items() if name.endswith(".py"))
+    helpers = (
+        data.decode(errors="ignore") for name, data in compiled.support["files"].items() if _is_course_code(name)
+    )
     if compiled.student_modules or any(map(_DIFFERS_BY_STUDENT.search, helpers)):
         return []
     first = min((question.begin for question in master.questions), default=0)
@@ -73,6 +73,7 @@ def openings(master: Master, compiled: Compiled) -> list[list[str]]:
         cells = itertools.takewhile(lambda cell: cell["id"] not in later, edition.handout.cells)
         texts = (cell.source for cell in cells if cell.cell_type == "code" and cell.source)
         unchanged = {cell.source for cell in edition.solution.cells if not _DIFFERS_BY_STUDENT.search(cell.source)}
+        unchanged = {text for text in unchanged if outline.digest(text) not in raising}
         found.append(list(itertools.takewhile(unchanged.__contains__, texts)))
     return [each for each in found if each]
 
@@ -82,7 +83,7 @@ def imported_modules(compiled: Compiled) -> set[str]:
     texts += [
         data.decode(errors="ignore").replace("\\n", "\n")
         for name, data in compiled.members.items()
-        if name.endswith(".py") and "/" in name
+        if _is_course_code(name) and "/" in name
     ]
     texts += [
         data.decode(errors="ignore") for name, data in compiled.support["student_files"].items() if name.endswith(".py")
@@ -90,17 +91,15 @@ def imported_modules(compiled: Compiled) -> set[str]:
     return {module for text in texts for module in source.imported_modules(text)}
 
 
-def _grids(notebook: Any) -> list[int]:
-    shapes = (shape for cell in notebook.cells for shape in _GRID.findall(cell.source))
-    sizes = (int(rows) * int(columns) for rows, columns in shapes)
-    return [size for size in sizes if 1 < size <= _MOST_AXES][:_MOST_GRIDS]
+def _is_course_code(name: str) -> bool:
+    return name.endswith(".py") and not is_kit(name)
 
 
 def _names_in_tests(compiled: Compiled) -> set[str]:
     """Every word of the tests, and each name that a helper could look up, as in env["np"]."""
     names: set[str] = set()
     for name, data in compiled.members.items():
-        if name.endswith(".py"):
+        if _is_course_code(name):
             pattern = r"\w+" if name.startswith("tests/") else r"""["'](\w+)["']"""
             names.update(re.findall(pattern, data.decode(errors="ignore").replace("\\n", "\n")))
     return names
@@ -122,7 +121,7 @@ def _statements(notebook: Any) -> Iterator[ast.stmt]:
             yield from parse_cell(cell.source).body
 
 
-def _bound_names(node: ast.AST, *, with_imports: bool = False) -> Iterator[str]:
+def bound_names(node: ast.AST, *, with_imports: bool = False) -> Iterator[str]:
     if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
         yield node.name
     elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
@@ -131,7 +130,7 @@ def _bound_names(node: ast.AST, *, with_imports: bool = False) -> Iterator[str]:
         yield node.asname or node.name
     elif not isinstance(node, ast.comprehension):
         for child in ast.iter_child_nodes(node):
-            yield from _bound_names(child, with_imports=with_imports)
+            yield from bound_names(child, with_imports=with_imports)
 
 
 def _landmarks(master: Master, compiled: Compiled) -> list[tuple[float, Landmark]]:
@@ -167,7 +166,7 @@ def _entry(master: Master, compiled: Compiled, question: MasterQuestion, positio
                 n
                 for cell in solution
                 if cell.is_code
-                for n in _bound_names(parse_cell(cell.node.source), with_imports=True)
+                for n in bound_names(parse_cell(cell.node.source), with_imports=True)
             }
         ),
         title={each.language: text for each in compiled.editions if (text := title(master, question, each.language))},

@@ -2,12 +2,13 @@
 
 import json
 import re
+from collections.abc import Iterator
 
 from autograder.authoring.build.compile import Edition
 from autograder.authoring.build.markers import solution_lines
-from autograder.authoring.build.master import Master, MasterCell, blaming, in_language
+from autograder.authoring.build.master import Master, MasterCell, in_language
 from autograder.authoring.build.questions import is_hidden, test_code
-from autograder.authoring.kit import KIT
+from autograder.authoring.kit.shipping import is_kit
 from autograder.common.errors import InputError
 from autograder.otter import assign
 
@@ -22,11 +23,11 @@ def check_for_leaks(master: Master, edition: Edition) -> None:
     texts = {
         name: data.decode(errors="ignore")
         for name, data in edition.handout_files.items()
-        if len(data) <= _MOST_SEARCHED_BYTES and name != KIT
+        if len(data) <= _MOST_SEARCHED_BYTES and not is_kit(name)
     }
     for name, text in texts.items():
         if re.search(r"# (BEGIN )?SOLUTION\b", text):
-            raise InputError(
+            master.problems.append(
                 f"{name} has solution markers, but Otter hands it out whole: move it to `autograder_files`"
             )
     texts["the notebook's tests"] = json.dumps(edition.handout.metadata.get("otter", {}), ensure_ascii=False)
@@ -39,20 +40,24 @@ def check_for_leaks(master: Master, edition: Edition) -> None:
     public = _squeezed(
         "\n".join(test_code(cell) for cell in master.cells if cell.block == "tests" and not is_hidden(cell))
     )
+    prose = {f"cell {cell.number}" for cell in master.cells if cell.node.cell_type == "markdown"}
     for question in master.questions:
         cells = [cell for cell in master.block(question, "solution") if cell.is_in(edition.language)]
         lines = [line for cell in cells for line in _solution_text(cell, edition.language)]
-        if place := _found_in(lines, places):
-            with blaming(cells[0]):
-                raise InputError(f"its solution also stands in {place}, which students get: remove it from there")
+        for place, count in _repeats(lines, places):
+            if place in prose and count == 1 and all(cell.is_code for cell in cells):
+                master.note(cells[0], f"{place} quotes a line of its solution")
+            else:
+                master.refuse(
+                    cells[0], f"its solution also stands in {place}, which students get: remove it from there"
+                )
         for cell in filter(is_hidden, master.block(question, "tests")):
             code = _squeezed(test_code(cell))
             place = next((name for name, text in places.items() if code in text), "")
             if place and len(code) > 2 * _SHORTEST_TELLING_LINE and code not in public:
-                with blaming(cell):
-                    raise InputError(
-                        f"this hidden test also stands in {place}, which students get: remove it from there"
-                    )
+                master.refuse(
+                    cell, f"this hidden test also stands in {place}, which students get: remove it from there"
+                )
 
 
 def _solution_text(cell: MasterCell, language: str) -> list[str]:
@@ -66,13 +71,13 @@ def _solution_text(cell: MasterCell, language: str) -> list[str]:
     return [lines[at] for at in sorted(solution_lines(lines)) if not _COMMONPLACE.match(lines[at])]
 
 
-def _found_in(lines: list[str], places: dict[str, str]) -> str:
-    """Where most of a solution stands. A line or two of a long one may well recur in the given code."""
+def _repeats(lines: list[str], places: dict[str, str]) -> Iterator[tuple[str, int]]:
+    """Where most of a solution stands, and how many lines that is. A line or two of a long one may well recur."""
     telling = [text for line in lines if len(text := _squeezed(line)) >= _SHORTEST_TELLING_LINE]
     for name, text in places.items():
-        if 2 * sum(len(line) for line in telling if line in text) > sum(map(len, telling)):
-            return name
-    return ""
+        found = [line for line in telling if line in text]
+        if 2 * sum(map(len, found)) > sum(map(len, telling)):
+            yield name, len(found)
 
 
 def _squeezed(text: str) -> str:

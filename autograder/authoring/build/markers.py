@@ -7,7 +7,7 @@ import io
 import re
 import tokenize
 
-from autograder.authoring.build.master import Master, MasterCell, blaming
+from autograder.authoring.build.master import Master, MasterCell
 from autograder.common.errors import InputError
 from autograder.common.text import fold
 from autograder.otter import assign
@@ -19,7 +19,7 @@ _FILLER = frozenset(("begin", "end", "no", "prompt", "debut", "fin", "test", "te
 
 def check_markers(master: Master) -> None:
     for cell in master.cells:
-        with blaming(cell):
+        with master.checking(cell):
             if cell.block == "dropped":
                 _check_dropped(cell)
             elif cell.block not in ("marker", "tests"):
@@ -30,12 +30,14 @@ def check_markers(master: Master) -> None:
                     cell.node.source = "\n".join(with_exact_prompts(cell.lines))
     for question in master.questions:
         cells = master.block(question, "solution")
-        if cells and all(cell.is_code and not solution_lines(cell.lines) for cell in cells):
-            with blaming(cells[0]):
-                raise InputError(
-                    "nothing in the solution block is marked, so students would get all of it: end each "
-                    "solution line with `# SOLUTION`, or put them between `# BEGIN SOLUTION` and `# END SOLUTION`"
-                )
+        is_unmarked = all(cell.is_code and not solution_lines(cell.lines) for cell in cells)
+        is_reported = any(problem.startswith(cell.label) for cell in cells for problem in master.problems)
+        if is_unmarked and not is_reported and not all(_is_placeholder(cell.node.source) for cell in cells):
+            master.refuse(
+                cells[0],
+                "nothing in the solution block is marked, so students would get all of it: end each "
+                "solution line with `# SOLUTION`, or put them between `# BEGIN SOLUTION` and `# END SOLUTION`",
+            )
 
 
 def solution_lines(lines: list[str]) -> set[int]:
@@ -78,6 +80,12 @@ def _tokens(source: str) -> list[tokenize.TokenInfo]:
         for token in tokenize.generate_tokens(io.StringIO(python).readline):
             tokens.append(token)
     return tokens
+
+
+def _is_placeholder(source: str) -> bool:
+    """Whether a cell holds no answer: only comments, or a blank to fill in."""
+    code = re.sub(r"#.*", "", source)
+    return not code.strip() or bool(re.search(r"(?m)(?:^|=|return)\s*\.\.\.\s*$|^\s*raise NotImplementedError", code))
 
 
 def _check_dropped(cell: MasterCell) -> None:

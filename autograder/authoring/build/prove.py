@@ -1,13 +1,21 @@
 """Runs the solution to prove a zip, and to find out which questions and files can be kept from students."""
 
-import re
 from dataclasses import replace
 
 from autograder.authoring.build.compile import Compiled, notebook_bytes
-from autograder.authoring.build.describe import openings
-from autograder.authoring.build.master import Master, MasterCell
+from autograder.authoring.build.describe import opening_cells
+from autograder.authoring.build.master import Master
 from autograder.authoring.build.package import pack
-from autograder.common.errors import GraderError, InputError
+from autograder.authoring.build.questions import is_hidden
+from autograder.authoring.build.solution import (
+    cells_of_tests,
+    failed_cases,
+    last_line,
+    report_error,
+    report_failures,
+    report_stop,
+)
+from autograder.common.errors import GraderError
 from autograder.grading.grader import Grader
 from autograder.intake.notebook import read_notebook
 from autograder.model.limits import MEGABYTE, Limits
@@ -15,8 +23,8 @@ from autograder.model.manifest import Manifest
 from autograder.model.result import Result
 from autograder.model.work import Work
 from autograder.otter.archive import Bundle
+from autograder.otter.outline import digest
 from autograder.otter.source import about_the_process
-from autograder.views.words import say
 
 
 def as_work(master: Master, compiled: Compiled, notebook: object) -> Work:
@@ -43,19 +51,24 @@ class Proof:
             if (word := about_the_process(compiled.members.get(f"tests/{entry.name}.py", b"").decode()))
         }
         self._current: tuple[set[str], list[str]] = (set(), [])
+        self._raising: set[int] = set()  # the numbers of the solution's cells that raise
+        self._teaching_cells: set[str] = set()  # their digests, in every language
+        self.failed_cases: set[tuple[str, int]] = set()  # by the solution, and worth nothing
         self.blank_scores: dict[str, float] = {}
         self.longest_step = self._longest_run = self._peak_memory = 0.0
 
-    def finished_bundle(self) -> Bundle:
-        tested = {question.test for question in self._grader.questions if question.test}
-        if not sum(question.points for question in self._grader.questions):
-            raise InputError("its maximum is 0 points: give its questions tests and points")
-        self._require_full_marks(solved := self._run(self._solutions[0], set(), []), 0)
+    def check_solution(self) -> None:
+        """With nothing sealed. What it finds goes to the master's problems and notes."""
+        solved = self._review(0, set(), [])
+        self.failed_cases, self._raising = set(failed_cases(solved.verdicts)), {error.cell for error in solved.errors}
         for entry in self._draft.questions:
             entry.silent_cases = [at for at, case in enumerate(solved.verdicts.get(entry.name, [])) if not case.printed]
-        self.blank_scores = self._run(self._blank, set(), []).scores
-        if self._secrets:
+        if self._secrets and not solved.stops:
             self._prove_public_tests()
+
+    def finished_bundle(self) -> Bundle:
+        tested = {question.test for question in self._grader.questions if question.test}
+        self.blank_scores = self._run(self._blank, set(), []).scores
         sealed, hidden = tested - self._reasons.keys(), self._secrets
         if self._faults(sealed, hidden):
             sealed = self._sealable(sealed)
@@ -67,32 +80,34 @@ class Proof:
             hidden = self._hideable(sealed)
         self._use(sealed, hidden)
         for edition in range(1, len(self._solutions)):
-            self._require_full_marks(self._run(self._solutions[edition], sealed, hidden), edition)
-        self._share_openings(sealed, hidden)
+            self._review(edition, sealed, hidden)
+        self._draft.raising_cells = sorted(self._teaching_cells)
+        self._share_opening_cells(sealed, hidden)
         cell = _rung(30, 15 * self.longest_step)
         total = max(_rung(600, 15 * self._longest_run), 5 * cell)
         return self._bundle(
             sealed, hidden, Limits(cell, total, _rung(2048, 3 * self._peak_memory / MEGABYTE) * MEGABYTE)
         )
 
-    def _share_openings(self, sealed: set[str], hidden: list[str]) -> None:
+    def _share_opening_cells(self, sealed: set[str], hidden: list[str]) -> None:
         """Last, because the limits must allow for a submission that runs these cells itself."""
-        alone, self._draft = self._draft, replace(self._draft, openings=openings(self._master, self._compiled))
+        if not (cells := opening_cells(self._master, self._compiled, self._draft.raising_cells)):
+            return
+        alone, self._draft = self._draft, replace(self._draft, openings=cells)
         self._grader.switch_to(self._bundle(sealed, hidden, self._limits))
         if self._faults(sealed, hidden):
             self._draft = alone
             self._grader.switch_to(self._bundle(sealed, hidden, self._limits))
 
     def _prove_public_tests(self) -> None:
-        result = self._run(self._solutions[0], set(), self._secrets)
-        for question in self._grader.questions:
-            for index, case in enumerate(question.cases):
-                if not case.hidden and not (verdict := result.verdicts[question.test][index]).passed:
-                    raise InputError(
-                        f"{self._test_cells(question.test)[index].label}: this public test fails with the handout's "
-                        f"files alone ({_last_line(verdict.message)}): hide the test, or move what it needs "
-                        "from `autograder_files` to `files`"
-                    )
+        verdicts = self._run(self._solutions[0], set(), self._secrets).verdicts
+        for test, at in sorted(set(failed_cases(verdicts)) - self.failed_cases):
+            if not is_hidden(cell := cells_of_tests(self._master, test)[at]):
+                self._master.refuse(
+                    cell,
+                    f"this public test fails with the handout's files alone ({last_line(verdicts[test][at].message)}): "
+                    "hide the test, or move what it needs from `autograder_files` to `files`",
+                )
 
     def _sealable(self, sealed: set[str]) -> set[str]:
         dropped: list[str] = []
@@ -123,45 +138,26 @@ class Proof:
         return hidden
 
     def _faults(self, sealed: set[str], hidden: list[str]) -> dict[str, str]:
+        """What goes wrong this way that did not with nothing sealed or hidden. A held pass is a failure."""
         result = self._run(self._solutions[0], sealed, hidden)
         faults = {
-            test: f"its solution fails in the judge ({_last_line(verdict.message)})"
-            for test, verdicts in result.verdicts.items()
-            for verdict in reversed(verdicts)
-            if not verdict.passed
+            test: f"its solution fails in the judge ({last_line(result.verdicts[test][at].message)})"
+            for test, at in sorted(set(failed_cases(result.verdicts)) - self.failed_cases, reverse=True)
         }
-        return faults | ({"": ""} if result.errors or result.stops else {})
+        has_new_error = any(error.cell not in self._raising for error in result.errors)
+        return faults | ({"": ""} if has_new_error or result.stops else {})
 
-    def _require_full_marks(self, result: Result, edition: int) -> None:
-        by_id = {cell.node["id"]: cell.label for cell in self._master.cells}
-
-        def label(number: int) -> str:
-            return by_id.get(self._solutions[edition].cells[number - 1].id, "a cell that Otter adds")
-
+    def _review(self, edition: int, sealed: set[str], hidden: list[str]) -> Result:
+        master, cells = self._master, self._solutions[edition].cells
+        result = self._run(self._solutions[edition], sealed, hidden)
         for stop in result.stops:
-            where = f"question {stop.question}" if stop.question else label(stop.cell)
-            raise InputError(f"{where}: {say(stop.cause, 'en')} in the solution: lighten it, or raise --cell-timeout")
+            report_stop(master, master.cell_with_id(cells[stop.cell - 1].id), stop)
         for error in result.errors:
-            raise InputError(
-                f"{label(error.cell)}: line {error.line} raises {error.kind} ({_last_line(error.message)}): "
-                "correct it; grading has no network, and only the files that the master lists"
-            )
-        for test, verdicts in result.verdicts.items():
-            cells = self._test_cells(test)
-            if len(cells) != len(verdicts):
-                raise InputError(
-                    f"{cells[0].label}: Otter kept {len(verdicts)} of its {len(cells)} tests: rename their functions"
-                )
-            for cell, verdict in zip(cells, verdicts, strict=True):
-                if not verdict.passed:
-                    remedy = "run the master and save it, since the saved output is what is expected"
-                    remedy = remedy if "Expected nothing" in verdict.message else "correct one or the other"
-                    raise InputError(
-                        f"{cell.label}: the solution fails this test ({_last_line(verdict.message)}): {remedy}"
-                    )
-
-    def _test_cells(self, test: str) -> list[MasterCell]:
-        return self._master.block(next(q for q in self._master.questions if q.name == test), "tests")
+            cell = cells[error.cell - 1]
+            report_error(master, master.cell_with_id(cell.id), cell.source, error)
+            self._teaching_cells.add(digest(cell.source))
+        report_failures(master, self._grader.questions, result.verdicts)
+        return result
 
     def _run(self, work: Work, sealed: set[str], hidden: list[str]) -> Result:
         self._use(sealed, hidden)
@@ -192,11 +188,3 @@ def _rung(lowest: int, needed: float) -> int:
     while lowest < needed:
         lowest *= 4
     return lowest
-
-
-def _last_line(message: str) -> str:
-    if found := re.search(r"^(Expected.*?^Got.*?)(?=^Trying:|^\*{10}|\Z)", message, re.M | re.S):
-        return " ".join(found[1].split())[:200]
-    errors = re.findall(r"^\s*([\w.]*(?:Error|Exception|Mistake)\b.*)", message, re.M)
-    last = errors[-1] if errors else (message.strip().splitlines() or [""])[-1]
-    return re.sub(r"0x[0-9a-f]+|/\S*autograder-\S*/", "", last.strip())[:200]

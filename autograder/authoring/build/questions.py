@@ -1,6 +1,7 @@
 """Checks a master's questions and tests, and repairs the messages that Otter would corrupt."""
 
 import ast
+import functools
 import json
 import re
 import warnings
@@ -9,31 +10,23 @@ from typing import Any
 import yaml
 
 from autograder.authoring.build.markers import comments, resembles
-from autograder.authoring.build.master import Master, MasterCell, MasterQuestion, blaming, settings
+from autograder.authoring.build.master import Master, MasterCell, MasterQuestion
 from autograder.authoring.build.rubric import read_rubric
+from autograder.authoring.build.settings import known_settings, parse_settings
 from autograder.common.errors import InputError
+from autograder.gradebook.columns import RESERVED
 from autograder.otter import assign
 
-_RESERVED = (
-    "file",
-    "total_points_earned",
-    "percent_correct",
-    "grading_status",
-    "student",
-    "unmarked",
-    "notes",
-)
+_FILE_NAME = re.compile(r"""(?![\s.])[^\\/:*?"'<>|\n]+""")
 _HIDDEN_WORDS = ("hide", "cache", "caches", "cachee", "masque", "masques", "secret", "prive", "private")
 _MESSAGES = ("success_message", "failure_message")
 
 
 def check_questions(master: Master) -> None:
-    if not master.questions:
-        raise InputError("it has no question: start one with a raw cell `# BEGIN QUESTION`, or try `autograder new`")
     seen: dict[str, MasterCell] = {}
     for question in master.questions:
         marker, tests = master.cells[question.begin], master.block(question, "tests")
-        with blaming(marker):
+        with master.checking(marker):
             _check_settings(question, has_tests=bool(tests))
             if read_rubric(question, master.languages or [""]) and (tests or not question.config.get("manual")):
                 raise InputError(
@@ -43,7 +36,9 @@ def check_questions(master: Master) -> None:
                 raise InputError(f"cell {earlier.number} has the same question name: rename one of them")
         functions: dict[str, MasterCell] = {}
         for cell in tests:
-            with blaming(cell):
+            with master.checking(cell):
+                note, refuse = functools.partial(master.note, cell), functools.partial(master.refuse, cell)
+                known_settings(_test_settings(cell), assign.TEST_KEYS, note, refuse)
                 name = _check_test(cell, is_doctest=master.uses_doctests)
                 if name and (earlier := functions.setdefault(name, cell)) is not cell:
                     raise InputError(
@@ -63,12 +58,12 @@ def test_code(cell: MasterCell) -> str:
 
 def _test_settings(cell: MasterCell) -> dict[str, Any]:
     end = assign.test_config_end(cell.lines)
-    return {} if end is None else settings("\n".join(cell.lines[1:end]), assign.TEST_KEYS)
+    return {} if end is None else parse_settings("\n".join(cell.lines[1:end]))
 
 
 def _check_settings(question: MasterQuestion, *, has_tests: bool) -> None:
     name, points = question.config["name"], question.config.get("points")
-    if not isinstance(name, str) or not re.fullmatch(r"\w[\w .-]*", name) or name in _RESERVED:
+    if not isinstance(name, str) or not _FILE_NAME.fullmatch(name) or name in RESERVED:
         raise InputError(f"`{name}` cannot name a question: use a name such as q1")
     _require_flags(question.config, ("manual", "check_cell", "export", "all_or_nothing"))
     if not (has_tests and isinstance(points, (list, dict))):
@@ -109,6 +104,8 @@ def _check_test(cell: MasterCell, *, is_doctest: bool) -> str:
             body = ast.parse(code).body
     except SyntaxError as error:
         raise InputError(f"the test is not valid Python ({error.msg}): correct it") from None
+    if not body and is_doctest and config.get("points") == 0:
+        return ""
     if not body:
         raise InputError("the test is empty, so everyone would pass it: write it, or delete the cell")
     _repair_messages(cell, config, is_doctest=is_doctest)

@@ -1,0 +1,80 @@
+"""Grades one trusted notebook with Otter itself, in a real Jupyter kernel, as Gradescope would."""
+
+import json
+import os
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from autograder.common.errors import GraderError
+from autograder.common.files import write_tree
+from autograder.model.result import Verdict
+from autograder.otter.archive import zip_bytes
+
+# Uploads and PDFs cannot change a score.
+_LEFT_OUT = ("zips", "pdf", "token", "course_id", "assignment_id", "plugins")
+_SCRIPT = """
+import json, sys
+sys.modules["rfc3987_syntax"] = None
+from otter import api
+results = api.grade_submission("submission.zip", "autograder.zip", quiet=True)
+verdicts = {
+    name: [{"passed": case.passed, "message": case.message} for case in test.test_case_results]
+    for name, test in results.results.items()
+}
+errors = [
+    {"cell_id": cell.get("id", ""), "kind": output.ename, "message": output.evalue}
+    for cell in results.notebook.cells for output in cell.get("outputs", []) if output.output_type == "error"
+]
+with open("trial.json", "w") as file:
+    json.dump({"verdicts": verdicts, "errors": errors}, file)
+"""
+
+
+@dataclass
+class RaisedError:
+    cell_id: str
+    kind: str
+    message: str
+
+
+@dataclass
+class Trial:
+    verdicts: dict[str, list[Verdict]]
+    errors: list[RaisedError]
+
+
+def try_with_otter(
+    members: dict[str, bytes], submission: dict[str, bytes], python: str, overlay: str | None, seconds: float
+) -> Trial:
+    """`members` are those of the autograder zip. Nothing is confined."""
+    config = json.loads(members.get("otter_config.json", b"{}"))
+    config = {key: value for key, value in config.items() if key not in _LEFT_OUT}
+    # The user's own `python3` kernel may be another Python.
+    kernel = {"argv": [python, "-m", "ipykernel_launcher", "-f", "{connection_file}"], "display_name": "Python 3"}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        files = {
+            "autograder.zip": zip_bytes({**members, "otter_config.json": json.dumps(config).encode()}),
+            "submission.zip": zip_bytes(submission),
+            "kernels/python3/kernel.json": json.dumps({**kernel, "language": "python"}).encode(),
+        }
+        write_tree(Path(scratch), files)
+        variables = {"JUPYTER_PATH": scratch, "IPYTHONDIR": scratch} | ({"PYTHONPATH": overlay} if overlay else {})
+        try:
+            run = subprocess.run(
+                [python, "-c", _SCRIPT],
+                cwd=scratch,
+                env=os.environ | variables,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=seconds,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            raise GraderError(f"it did not finish in {seconds:g} s") from None
+        if run.returncode:
+            raise GraderError(run.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200])
+        return msgspec.json.decode(Path(scratch, "trial.json").read_bytes(), type=Trial)
