@@ -1,7 +1,6 @@
 """One verdict for a test case, from what it gave on the real objects and in the judge."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from autograder.model.result import Leniency, Outcome, Verdict
 
@@ -40,7 +39,7 @@ def from_two_opinions(real: Outcome | None, judged: Outcome | None, passes: Pass
     """The real objects can fail a case, but only the judge can make it pass."""
     verdict, judged = from_one_opinion(real, passes), judged or _NOT_REACHED
     if passes(judged):
-        return replace(verdict, judge_limit=judged.limit)
+        return verdict
     if verdict.passed:
         doubt = judged.limit or (judged.stopped and f"the test met a limit in the judge ({judged.stopped})")
         return Verdict(False, doubt or judged.message, opinion="cannot tell" if doubt else "contradicts")

@@ -38,7 +38,6 @@ class Verdict:
     printed: bool = False  # by the code under test, in a doctest
     leniency: Leniency = ""  # why `passed` is not Otter's verdict
     opinion: Opinion = ""  # the judge's, where it is in doubt or the zip is not ours, of a pass on the real objects
-    judge_limit: str = ""  # met on the way to a pass, so another answer's form could be held
 
 
 @dataclass(frozen=True)
