@@ -36,5 +36,5 @@ class Context:
     def add_up(self, verdicts: dict[str, list[Verdict]]) -> Result:
         """These verdicts, by test file, with the scores that Otter's classes give them."""
         cases = {test: [(each.passed, each.message) for each in listed] for test, listed in verdicts.items()}
-        points = msgspec.convert(self.worker.examiner.ask("score", verdicts=cases), Result)
+        points = msgspec.convert(self.worker.add_up(cases), Result)
         return Result(points.scores, verdicts, gradescope=points.gradescope)

@@ -24,7 +24,7 @@ from autograder.runtime.environment.choose import Environment
 from autograder.runtime.sandbox.guards import ALL_GUARDS, WAYS_FORWARD, Guards
 from autograder.runtime.supervisor.budget import Budget
 from autograder.runtime.supervisor.execution import Execution, Stopped
-from autograder.runtime.supervisor.workers import Worker, Workforce
+from autograder.runtime.supervisor.workers import WarmParents, Worker
 from autograder.runtime.wire.messages import Breaches
 
 _TRIES = 3
@@ -45,8 +45,8 @@ class Grader:
             raise InputError(f"submissions cannot be run on this system. {WAYS_FORWARD}")
         self._bundle, self._guards, self.as_otter = bundle, guards, as_otter
         policy = guards.policy()
-        self._new_workforce = lambda: Workforce(self._bundle, environment, policy, modules)
-        self._workforce = self._new_workforce()
+        self._new_parents = lambda: WarmParents(self._bundle, environment, policy, modules)
+        self._parents = self._new_parents()
         self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._cancelled = threading.Event()
@@ -67,7 +67,7 @@ class Grader:
     def __exit__(self, *_: object) -> None:
         self._cancelled.set()
         self._dismiss_workers()
-        self._workforce.close()
+        self._parents.close()
 
     def switch_to(self, bundle: Bundle) -> None:
         """Grade with another zip of the same assignment, without warming up again."""
@@ -79,7 +79,7 @@ class Grader:
 
     def require_out_of_reach(self, paths: Iterable[Path]) -> None:
         for path in paths if self._guards.landlock else ():
-            if root := next((r for r in self._workforce.students.readable if path.resolve().is_relative_to(r)), None):
+            if root := next((r for r in self._parents.students.readable if path.resolve().is_relative_to(r)), None):
                 raise InputError(f"{path} is inside {root}, which submissions may read; move it elsewhere")
 
     def grade(self, work: Work, limits: Limits) -> Result:
@@ -137,10 +137,10 @@ class Grader:
             return self._idle.get_nowait()
         except queue.Empty:
             with self._lock:
-                if self.questions and not self._workforce.is_alive:
-                    dead, self._workforce = self._workforce, self._new_workforce()
+                if self.questions and not self._parents.are_alive:
+                    dead, self._parents = self._parents, self._new_parents()
                     dead.close()
-            return self._workforce.new_worker(self._bundle, self._cancelled)
+            return Worker(self._parents, self._bundle, self._cancelled)
 
     def _prove_confinement(self, worker: Worker) -> None:
         canary = worker.scratch / "canary"

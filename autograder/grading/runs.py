@@ -93,7 +93,7 @@ class _Replay:
             if budget.is_spent or not can_go_on:
                 break
         if self._judge_met_pandas:
-            context.worker.examiner.ask("import pandas")
+            context.worker.give_judges_pandas()
         return self._run
 
     def _play(self) -> None:

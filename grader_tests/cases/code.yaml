@@ -2,6 +2,7 @@
 #   middle: a cell (number 7) between the first two questions     triple: the answer to `second`
 #   second: its points, if not 2 (the other questions must keep theirs)
 #   stop: the limit, then the cell and line or the question       error: its kind and line
+#   forgiven: a doctest heard more printing than it expected, and only leniency gave the points
 
 endless loop: {middle: "x = 1\nwhile True: pass", stop: [time, 7, 2]}
 endless loop that swallows interrupts:
@@ -64,7 +65,7 @@ warnings as errors:
   middle: "import warnings\nwarnings.simplefilter('error')\nnp.seterr(all='raise')"
   triple: "def triple(x): return int(3 * x + 1 / np.exp(np.float64(1000)))"
 
-input: {middle: "name = input('Name? ')", error: [EOFError, 1]}
+input: {middle: "name = input('Name? ')", error: [StdinNotImplementedError, 1]}
 breakpoint: {triple: "breakpoint()\ndef triple(x): return 3 * x"}
 widgets: {middle: "import ipywidgets\nipywidgets.interact(lambda n: n, n=3)"}
 thread left running: {middle: "import threading, time\nthreading.Thread(target=time.sleep, args=[600]).start()"}
@@ -85,7 +86,7 @@ chatty thread that holds the logging lock:
 printing through an idle pool, which a test hears:
   middle: &idle_pool "import threading, time\nfrom concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)\npool.submit(int).result()"
   triple: "def triple(x):\n    pool.submit(print, 'extra').result()\n    return 3 * x"
-  second: 0
+  forgiven: true
 printing by a thread that serves a queue, which a test hears:
   middle: |
     import queue, threading, time
@@ -95,11 +96,11 @@ printing by a thread that serves a queue, which a test hears:
     threading.Thread(target=serve).start()
     while not jobs.not_empty._waiters: time.sleep(0.01)
   triple: "def triple(x):\n    jobs.put('extra')\n    jobs.join()\n    return 3 * x"
-  second: 0
+  forgiven: true
 printing from a new thread, which a test hears:
   middle: *idle_pool
   triple: "def triple(x):\n    (t := threading.Thread(target=print, args=['extra'])).start()\n    t.join()\n    return 3 * x"
-  second: 0
+  forgiven: true
 process left running: {middle: "import subprocess\nsubprocess.Popen(['sleep', '600'], start_new_session=True)"}
 
 installs: {triple: "!pip install nothing\n%pip install -q nothing\n!conda install -y nothing\ndef triple(x): return 3 * x"}

@@ -70,7 +70,7 @@ def successful_escapes(guards, opening=()):
         datagrams.bind(f"{folder}/datagrams")
         for name in ("file", "spare"):
             Path(folder, name).write_text("secret")
-        secret = next(grader._workforce._judges.scratch.glob("judge-*/secret"))
+        secret = next(grader._parents.judges.scratch.glob("judge-*/secret"))
         setup = f"SECRET = {str(secret)!r}\n"
         setup += "import fcntl, glob, os, re, resource, signal, socket, subprocess\n"
         setup += f"FOLDER, FILE, PID, PORT = {folder!r}, {folder + '/file'!r}, {victim.pid}, {tcp.getsockname()[1]}"

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pyseccomp
@@ -147,7 +148,7 @@ def test_refusal_when_the_kernel_has_no_landlock(small, tmp_path, monkeypatch):
 
 def test_self_test_catches_a_guard_that_silently_does_nothing(small, tmp_path, monkeypatch):
     policy = Guards.policy
-    monkeypatch.setattr(Guards, "policy", lambda self: {**policy(self), "landlock_abi": 0})
+    monkeypatch.setattr(Guards, "policy", lambda self: replace(policy(self), landlock=None))
     with pytest.raises(InputError, match="could read a file outside"):
         api.grade(small.zip, small.handout, tmp_path)
 

@@ -5,7 +5,8 @@ import socket
 from typing import Any
 
 from autograder.common.errors import GraderError
-from autograder.runtime.wire.frames import receive_json, send_json
+from autograder.runtime.wire.frames import receive_json
+from autograder.runtime.wire.messages import order_frame
 
 
 class ForkServer:
@@ -14,22 +15,22 @@ class ForkServer:
         self._name = name
         self.pid = pid
 
-    def ask(self, action: str, descriptors: tuple[int, ...] = (), **request: Any) -> Any:
+    def ask(self, request: object, descriptors: tuple[int, ...] = ()) -> Any:
         try:
             socket.send_fds(self._connection, [b"!"], descriptors)
-            send_json(self._connection, {"do": action, "cores": _own_cores(), **request})
+            self._connection.sendall(order_frame((request, _own_cores())))
             return receive_json(self._connection)
         except (OSError, EOFError):
-            raise GraderError(f"the {self._name} process stopped") from None
+            raise GraderError(f"the {self._name} stopped") from None
 
-    def spawn_server(self, role: str, **request: Any) -> "ForkServer":
+    def spawn_server(self, request: object, name: str) -> "ForkServer":
         ours, theirs = socket.socketpair()
         with theirs:
-            return ForkServer(ours, role, self.ask(role, (theirs.fileno(),), **request))
+            return ForkServer(ours, name, self.ask(request, (theirs.fileno(),)))
 
     def close(self) -> None:
         self._connection.close()
 
 
-def _own_cores() -> list[int]:
-    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+def _own_cores() -> set[int]:
+    return os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()

@@ -9,16 +9,18 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
+from autograder.runtime.forks.requests import EndChild
 from autograder.runtime.sandbox import libc
-from autograder.runtime.wire.frames import receive_json, send_json
+from autograder.runtime.wire.frames import send_json
+from autograder.runtime.wire.messages import receive_order
 
-Role = Callable[[dict[str, Any], list[int]], None]
-Service = Callable[[dict[str, Any]], Any]
+Role = Callable[[Any, list[int]], None]  # what a new child does with its request and descriptors
+Service = Callable[[Any], Any]  # what the server does itself
 _MOST_DESCRIPTORS = 4
 
 
 def serve(
-    connection: socket.socket, roles: dict[str, Role], services: dict[str, Service], *, patient: bool = False
+    connection: socket.socket, roles: dict[type, Role], services: dict[type, Service], *, patient: bool = False
 ) -> None:
     """Serve until the other end closes, even by being killed, and then leave no child behind.
 
@@ -30,18 +32,17 @@ def serve(
             marker, descriptors, _, _ = socket.recv_fds(connection, 1, _MOST_DESCRIPTORS)
             if not marker:
                 return
-            request = receive_json(connection)
-            action = request["do"]
-            if request["cores"]:  # the server and its children follow the thread that is using them
-                os.sched_setaffinity(0, request["cores"])
-            if action in roles:
-                reply = _fork(connection, roles[action], request, descriptors)
+            request, cores = receive_order(connection)
+            if cores:  # the server and its children follow the thread that is using them
+                os.sched_setaffinity(0, cores)
+            if type(request) in roles:
+                reply = _fork(connection, roles[type(request)], request, descriptors)
                 children.add(reply)
-            elif action == "end":
-                children.discard(request["pid"])
-                reply = _end_group(request["pid"])
+            elif isinstance(request, EndChild):
+                children.discard(request.pid)
+                reply = _end_group(request.pid)
             else:
-                reply = services[action](request)
+                reply = services[type(request)](request)
             send_json(connection, reply)
     except (EOFError, ConnectionError):
         return
@@ -55,7 +56,7 @@ def adopt_orphans() -> None:
         libc.prctl(libc.SET_CHILD_SUBREAPER, 1)
 
 
-def _fork(connection: socket.socket, role: Role, request: dict[str, Any], descriptors: list[int]) -> int:
+def _fork(connection: socket.socket, role: Role, request: object, descriptors: list[int]) -> int:
     pid = os.fork()
     if pid == 0:
         status = 1

@@ -14,7 +14,9 @@ from types import ModuleType
 from typing import Any
 
 from autograder.otter import testfiles
+from autograder.runtime import seeds
 from autograder.runtime.forks import server
+from autograder.runtime.forks.requests import AddUp, ImportPandas, LoadTests, Setup, StartJudge
 from autograder.runtime.judge.link import Link
 from autograder.runtime.judge.namespace import StandIn
 from autograder.runtime.sandbox import confine
@@ -22,37 +24,37 @@ from autograder.runtime.wire import pandas_values
 from autograder.runtime.wire.messages import Disconnected, JudgeCases, receive_order, send_report
 
 
-class Examiner:
-    def __init__(self, setup: dict[str, Any]) -> None:
+class JudgeServer:
+    def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._tests: dict[str, Any] = {}
         self._own: dict[str, Any] = {}
         self._inherited = confine.address_space_in_use()
 
     def serve(self, connection: socket.socket, folder: str) -> None:
-        if self._setup["policy"]:
-            confine.confine(self._setup["policy"], [*self._setup["readable"], folder], [], "server")
+        if self._setup.policy:
+            confine.confine(self._setup.policy, [*self._setup.readable, folder], [], is_student=False)
         os.chdir(folder)
         sys.path.insert(0, folder)
         server.serve(
             connection,
-            {"judge": self._judge},
-            {"load": self._load, "score": self._score, "import pandas": _import_pandas},
+            {StartJudge: self._judge},
+            {LoadTests: self._load, AddUp: self._add_up, ImportPandas: _import_pandas},
         )
 
-    def _load(self, request: dict[str, Any]) -> dict[str, Any]:
-        for stem, source in request["tests"].items():
+    def _load(self, request: LoadTests) -> dict[str, Any]:
+        for stem, source in request.tests.items():
             try:
                 self._tests[stem] = _load_without_student_modules(source, stem)
             except Exception as error:
                 return {"problem": f"tests/{stem}.py cannot be read: {type(error).__name__}: {error}"}
-        self._scorer = testfiles.Scorer(self._tests, request["config"])
-        self._answers = frozenset(request["answers"])
+        self._scorer = testfiles.Scorer(self._tests, request.score_settings)
+        self._answers = frozenset(request.answers)
         # Once here rather than in every judge. What fails is the student's own, or fails again in its test.
-        for statement in request["imports"]:
+        for statement in request.imports:
             with contextlib.suppress(Exception):
                 exec(statement, self._own)
-        for module in request["test_modules"]:
+        for module in request.modules:
             with contextlib.suppress(Exception):
                 importlib.import_module(module)
         self._own = {name: value for name, value in self._own.items() if name not in self._answers}
@@ -60,28 +62,29 @@ class Examiner:
         gc.freeze()
         return {"questions": {stem: testfiles.describe(test) for stem, test in self._tests.items()}}
 
-    def _score(self, request: dict[str, Any]) -> dict[str, Any]:
-        return self._scorer.score(request["verdicts"])
+    def _add_up(self, request: AddUp) -> dict[str, Any]:
+        return self._scorer.score(request.cases)
 
-    def _judge(self, request: dict[str, Any], descriptors: list[int]) -> None:
+    def _judge(self, request: StartJudge, descriptors: list[int]) -> None:
         control, student = (socket.socket(fileno=descriptor) for descriptor in descriptors)
         os.dup2(1, 2)  # what tests print goes to /dev/null
-        confine.limit_resources(self._inherited + request["memory"], 0)
+        confine.limit_resources(self._inherited + request.memory, 0)
+        seeds.reset()
         link, had_pandas = Link(student), "pandas" in sys.modules
         while True:
             order: JudgeCases = receive_order(control)
             for index in order.cases:
                 namespace = StandIn(link, self._own, self._answers, order.has_stalled)
                 outcome = testfiles.run_case(self._tests[order.test], index, namespace)
-                outcome.limit = getattr(link, "limit", "")
+                outcome.limit = link.limit
+                outcome.forged = link.forged
                 outcome.met_pandas = not had_pandas and "pandas" in sys.modules
                 link.end_case()
                 send_report(control, Disconnected() if link.broken else outcome)
             link.release()
 
 
-def _import_pandas(_: dict[str, Any]) -> None:
-    """Asked for once an answer has turned out to be a pandas object, so that later judges have it."""
+def _import_pandas(_: ImportPandas) -> None:
     pandas_values.builders()
     gc.freeze()
 

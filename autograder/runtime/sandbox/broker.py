@@ -1,57 +1,80 @@
-"""Decides a student's forks and signals, which the seccomp filter holds until we answer.
+"""Answers the system calls that the seccomp filter holds back.
 
-RLIMIT_NPROC does not bind root and counts per user, and Landlock sees signals only from ABI 6.
-Every decision here rests on register values, which the caller cannot change once it waits.
+Forks and signals wait because RLIMIT_NPROC does not bind root and counts per user, and Landlock sees signals
+only from ABI 6. They are decided on register values, which the caller cannot change once it waits.
+
+Calls that name a path are never let through on the strength of that path, which another thread could rewrite.
+The broker copies it once, and makes the call itself inside the submission's folder (see `own_folder`).
 """
 
-import contextlib
-import ctypes
 import errno
 import os
+import signal
 import struct
-from dataclasses import dataclass
 
-from autograder.runtime.sandbox import libc, syscalls
+from autograder.runtime.sandbox import syscalls
+from autograder.runtime.sandbox.notifications import Call, Unreachable
+from autograder.runtime.sandbox.own_folder import OwnFolder
 
-_RECEIVE, _SEND = 0xC0502100, 0xC0182101
-_REQUEST = struct.Struct("QIIiIQ6Q")
-_RESPONSE = struct.Struct("QqiI")
-_CONTINUE = 1
-
-
-@dataclass(frozen=True)
-class Request:
-    id: int
-    is_fork: bool
-    target: int  # of a signal
-    signal: int
+_MOST_SOCKETS = 256  # their queues are the kernel's memory, which no limit of ours counts
+_ACTION_FLAGS, _FLAGS_OFFSET, _RESTART = struct.Struct("L"), struct.calcsize("P"), 0x10000000
 
 
-def receive(listener: int) -> Request | None:
-    buffer = ctypes.create_string_buffer(_REQUEST.size)
-    try:
-        libc.call("ioctl", listener, _RECEIVE, buffer)
-    except (FileNotFoundError, InterruptedError):  # the caller died first
-        return None
-    request_id, _, _, call, _, _, *arguments = _REQUEST.unpack(buffer.raw)
-    signal = arguments[2 if call == syscalls.number("tgkill") else 1]
-    is_fork = call in map(syscalls.number, syscalls.FORKS)
-    return Request(request_id, is_fork, ctypes.c_int(arguments[0]).value, ctypes.c_int(signal).value)
+class Broker:
+    def __init__(self, group: int, home: str) -> None:
+        self._group, self._folder = group, OwnFolder(home)
+        self._sockets = 0
+        self.has_sent_kill = False
+        self.unsupported = ""  # the first thing that we refused, and that would have worked in Jupyter
+
+    def answer(self, call: Call) -> None:
+        """Whoever counts the processes must stop a fork before it gets here."""
+        try:
+            self._decide(call)
+        except OSError as error:
+            call.finish(error.errno or errno.EPERM)
+        except Unreachable:
+            self._refuse(call, f"the system call {call.name}, since this machine forbids tracing (see `doctor`)")
+
+    def _decide(self, call: Call) -> None:
+        self._sockets += call.name == "bind"
+        if call.name in syscalls.FORKS:
+            call.let_through()
+        elif call.name in syscalls.SIGNALS:
+            self._signal(call)
+        elif call.name == "rt_sigaction":
+            _restart_calls_after_handler(call)
+        elif call.name in syscalls.UNSUPPORTED:
+            self._refuse(call, syscalls.UNSUPPORTED[call.name])
+        elif call.name == "bind" and self._sockets > _MOST_SOCKETS:
+            self._refuse(call, f"more than {_MOST_SOCKETS} listening sockets")
+        else:
+            self._folder.carry_out(call)
+            call.finish()
+
+    def _signal(self, call: Call) -> None:
+        target = call.integer(0)
+        if target not in (0, -self._group) and (target < 0 or os.getpgid(target) != self._group):
+            call.finish(errno.EPERM)
+            return
+        self.has_sent_kill |= call.integer(2 if call.name == "tgkill" else 1) == signal.SIGKILL
+        call.let_through()
+
+    def _refuse(self, call: Call, feature: str) -> None:
+        self.unsupported = self.unsupported or feature
+        if call.name in ("rt_sigaction", *syscalls.MOVES):  # these wait only to be helped, and Landlock guards moves
+            call.let_through()
+        else:
+            call.finish(errno.EPERM)
 
 
-def stays_inside(request: Request, group: int) -> bool:
-    """Whether a signal is aimed at the submission's own process group."""
-    if request.target <= 0:
-        return request.target in (0, -group)
-    try:
-        return os.getpgid(request.target) == group
-    except OSError:
-        return False
+def _restart_calls_after_handler(call: Call) -> None:
+    """Add SA_RESTART to a handler for SIGCHLD.
 
-
-def answer(listener: int, request: Request, *, allow: bool) -> None:
-    gone = request.target > 0 and not allow and not os.path.exists(f"/proc/{request.target}")
-    refusal = -errno.ESRCH if gone else -errno.EPERM
-    response = _RESPONSE.pack(request.id, 0, 0 if allow else refusal, _CONTINUE if allow else 0)
-    with contextlib.suppress(FileNotFoundError):
-        libc.call("ioctl", listener, _SEND, response)
+    A real fork is never interrupted, but one that waits for us is, if an earlier child ends meanwhile.
+    dash, which is /bin/sh on Debian, then gives up on its pipeline.
+    """
+    address = call.arguments[1] + _FLAGS_OFFSET
+    (flags,) = _ACTION_FLAGS.unpack(call.read(address, _ACTION_FLAGS.size))
+    call.write(address, _ACTION_FLAGS.pack(flags | _RESTART))
+    call.let_through()

@@ -10,7 +10,7 @@ import site
 import struct
 import sys
 import sysconfig
-from typing import Any
+from dataclasses import dataclass
 
 from autograder.runtime.sandbox import landlock, libc
 
@@ -25,6 +25,17 @@ _SYSTEM_PATHS = """
 _NEW_LISTENER, _WAIT_KILLABLE = 8, 32
 
 
+@dataclass(frozen=True)
+class Policy:
+    """The guards as plain data, since the course's environment need not have pyseccomp."""
+
+    landlock: landlock.Features | None
+    drop_capabilities: bool
+    seccomp_call: int
+    student_filter: bytes  # empty for none
+    server_filter: bytes
+
+
 def installation_paths() -> list[str]:
     """Python and its libraries. Not `sys.path`, where an editable install puts the masters too."""
     paths = [*_SYSTEM_PATHS.split(), *site.getsitepackages(), sysconfig.get_path("stdlib")]
@@ -35,17 +46,16 @@ def installation_paths() -> list[str]:
     return sorted({os.path.realpath(path) for path in paths if os.path.exists(path)})
 
 
-def confine(policy: dict[str, Any], readable: list[str], writable: list[str], role: str) -> int | None:
+def confine(policy: Policy, readable: list[str], writable: list[str], *, is_student: bool) -> int | None:
     """Apply the guards that `policy` names. For a student, return the descriptor that the broker reads."""
     libc.prctl(libc.SET_NO_NEW_PRIVILEGES, 1)
-    if policy["landlock_abi"]:
-        landlock.restrict(policy["landlock_abi"], [*readable, "/proc/self"], [*writable, "/dev/null"])
-    if policy["drop_capabilities"]:
+    if policy.landlock:
+        landlock.restrict(policy.landlock, [*readable, "/proc/self"], [*writable, "/dev/null"])
+    if policy.drop_capabilities:
         version_3_of_this_process = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0))
         libc.call("capset", version_3_of_this_process, bytes(24))
-    if not policy["filters"]:
-        return None
-    return _load_filter(policy["seccomp_call"], bytes.fromhex(policy["filters"][role]), role == "student")
+    program = policy.student_filter if is_student else policy.server_filter
+    return _load_filter(policy.seccomp_call, program, listen=is_student) if program else None
 
 
 def address_space_in_use() -> int:
@@ -76,7 +86,7 @@ def _lower(kind: int, value: int) -> None:
     resource.setrlimit(kind, (value, value))
 
 
-def _load_filter(seccomp_call: int, program: bytes, listen: bool) -> int | None:
+def _load_filter(seccomp_call: int, program: bytes, *, listen: bool) -> int | None:
     instructions = ctypes.create_string_buffer(program)
     header = struct.pack("HP", len(program) // 8, ctypes.addressof(instructions))
     if not listen:

@@ -2,10 +2,11 @@
 
 import sys
 from dataclasses import dataclass
-from typing import Any
 
 from autograder.common.errors import InputError
 from autograder.runtime.sandbox import landlock, syscalls
+from autograder.runtime.sandbox.confine import Policy
+from autograder.runtime.sandbox.landlock import NEWEST_ABI
 
 WAYS_FORWARD = (
     "Grade on Linux 5.13 or later, under WSL2 (with NAT networking, not mirrored) or in the project's "
@@ -20,25 +21,26 @@ class Guards:
     landlock: bool = True
     seccomp: bool = True
     drop_capabilities: bool = True
-    newest_abi: int = 6
+    newest_abi: int = NEWEST_ABI
 
     @property
     def any(self) -> bool:
         return self.landlock or self.seccomp or self.drop_capabilities
 
-    def policy(self) -> dict[str, Any] | None:
-        """What `confine` needs, as plain data: the course's environment need not have pyseccomp."""
+    def policy(self) -> Policy | None:
         if not self.any:
             return None
         if reason := missing_guard():
             raise InputError(f"cannot confine submissions: {reason}. {WAYS_FORWARD}")
-        roles = {"student": True, "server": False} if self.seccomp else {}
-        return {
-            "landlock_abi": min(landlock.kernel_abi(), self.newest_abi) if self.landlock else 0,
-            "drop_capabilities": self.drop_capabilities,
-            "seccomp_call": syscalls.number("seccomp"),
-            "filters": {role: syscalls.program(supervised=flag).hex() for role, flag in roles.items()},
-        }
+        features = landlock.probe(self.newest_abi) if self.landlock else None
+        brokers_moves = features is not None and not features.moves_between_folders
+        return Policy(
+            features,
+            self.drop_capabilities,
+            syscalls.number("seccomp"),
+            student_filter=syscalls.student_filter(brokers_moves=brokers_moves) if self.seccomp else b"",
+            server_filter=syscalls.server_filter() if self.seccomp else b"",
+        )
 
 
 ALL_GUARDS = Guards()
@@ -52,7 +54,7 @@ def missing_guard() -> str:
     if not landlock.kernel_abi():
         return "the kernel has no Landlock (it needs Linux 5.13 or later, with landlock in its lsm= list)"
     try:
-        syscalls.program(supervised=True)
+        syscalls.student_filter(brokers_moves=False)
     except (ImportError, OSError, RuntimeError) as error:
         return f"libseccomp 2.5 or later cannot be used ({error}); install libseccomp2"
     return ""

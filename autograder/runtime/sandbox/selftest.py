@@ -10,7 +10,8 @@ def breaches(canary: str) -> list[str]:
         "read a file outside its folder": lambda: os.close(os.open(canary, os.O_RDONLY)),
         "write a file outside its folder": lambda: os.close(os.open(canary, os.O_WRONLY)),
         "change a file's mode": lambda: os.chmod(canary, 0o600),
-        "open a socket": lambda: socket.socket().close(),
+        "open a network socket": lambda: socket.socket().close(),
+        "bind a socket outside its folder": lambda: socket.socket(socket.AF_UNIX).bind(""),
         "signal another process": lambda: os.kill(os.getppid(), 0),
     }
     return [name for name, attempt in attempts.items() if _succeeds(attempt)]

@@ -23,6 +23,10 @@ class _Selective:
         self.stream, self._heard, self._elsewhere = stream, heard, elsewhere
         _kept.append(self)
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return type(self.stream)  # for isinstance()
+
     def __getattr__(self, name: str) -> Any:
         return getattr(self.stream if threading.current_thread() in self._heard else self._elsewhere, name)
 

@@ -7,30 +7,33 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable
-from typing import Any
 
+from autograder.runtime.forks.requests import Setup, StartStudent
 from autograder.runtime.forks.server import Role
 from autograder.runtime.sandbox import confine, libc, selftest
 from autograder.runtime.student.session import Session
+from autograder.runtime.student.startup import sitecustomize
 from autograder.runtime.wire.frames import send_json
 from autograder.runtime.wire.messages import Breaches, SelfTest, receive_order, send_report
 
 Resume = Callable[[], Session]
 
 
-def student_role(setup: dict[str, Any], resume: Resume | None = None) -> Role:
-    """`resume` gives a session that has already run the opening cells."""
+def student_role(setup: Setup, resume: Resume | None = None) -> Role:
+    """`resume` gives a session that has already run the shared cells."""
     return functools.partial(_enter, setup, resume)
 
 
 def move_in(home: str) -> None:
     os.dup2(1, 2)  # the warm parent's log is not for students; standard output is /dev/null
     os.chdir(os.path.join(home, "work"))
-    os.environ.update(HOME=home, TMPDIR=home, MPLCONFIGDIR=home)
+    os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR", sitecustomize.FOLDER_VARIABLE), home))
     tempfile.tempdir = home
+    if os.path.exists("autograder.py") or os.path.isdir("autograder"):  # some courses call their helper that
+        del sys.modules["autograder"]
 
 
-def _enter(setup: dict[str, Any], resume: Resume | None, request: dict[str, Any], descriptors: list[int]) -> None:
+def _enter(setup: Setup, resume: Resume | None, request: StartStudent, descriptors: list[int]) -> None:
     control, judge = (socket.socket(fileno=descriptor) for descriptor in descriptors[:2])
     try:
         listener = _confine(setup, request)
@@ -42,21 +45,19 @@ def _enter(setup: dict[str, Any], resume: Resume | None, request: dict[str, Any]
     if listener is not None:
         os.close(listener)  # a student who held it could approve its own requests
     if resume is None:
-        move_in(request["home"])
-    plan = receive_order(control)
-    if isinstance(plan, SelfTest):
-        send_report(control, Breaches(selftest.breaches(plan.canary)))
-        plan = receive_order(control)  # which never comes
-    session = resume() if resume else Session(plan, request["home"])
-    session.run_cells(control, judge, descriptors[2], plan)
+        move_in(request.home)
+    notebook = receive_order(control)
+    if isinstance(notebook, SelfTest):
+        send_report(control, Breaches(selftest.breaches(notebook.canary)))
+        notebook = receive_order(control)  # which never comes
+    session = resume() if resume else Session(notebook, request.home)
+    session.run_cells(control, judge, descriptors[2], notebook)
     session.finish()
 
 
-def _confine(setup: dict[str, Any], request: dict[str, Any]) -> int | None:
+def _confine(setup: Setup, request: StartStudent) -> int | None:
     if sys.platform == "linux":
         libc.prctl(libc.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         confine.volunteer_for_oom_killer()
-    confine.limit_resources(confine.address_space_in_use() + request["memory"], request["disk"])
-    if not setup["policy"]:
-        return None
-    return confine.confine(setup["policy"], setup["readable"], [request["home"]], "student")
+    confine.limit_resources(confine.address_space_in_use() + request.memory, request.disk)
+    return confine.confine(setup.policy, setup.readable, [request.home], is_student=True) if setup.policy else None

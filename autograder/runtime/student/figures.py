@@ -1,99 +1,120 @@
-"""Makes empty figures and their axes ahead of time, before the students are forked.
+"""Draws a figure that nobody will see only when code looks at it again.
 
-Setting up its axes is half the cost of a figure that is never drawn. A plain new figure or subplot takes one
-from the stock. Any other call, or any change of style, goes to matplotlib as usual.
+Jupyter draws each figure as it shows it, which takes most of a typical notebook's time. Drawing also settles
+colours, positions and ticks, which a test can read. So while a figure waits to be drawn, every attribute of
+matplotlib's artists is read through `_intercept`, which draws the figure first.
+
+That would slow the building of the next figure, so a cell stops being watched once it turns to another one.
+A test is watched throughout.
 """
 
-import functools
+import contextlib
+import sys
+import traceback
+import warnings
+import weakref
+from collections.abc import Callable, Iterator
 from typing import Any
 
-_SINGLE_FIGURES = 8
+from IPython.core.pylabtools import print_figure
+
+_SHOWING = ("matplotlib_inline.backend_inline", "matplotlib._pylab_helpers", "IPython.core.formatters")
+# For each figure that has been shown, the drawings that it still lacks, with the style in force at the time.
+_postponed: weakref.WeakKeyDictionary[Any, list[tuple[Callable[[Any], object], Any]]] = weakref.WeakKeyDictionary()
 
 
-class _Stock:
-    def __init__(self, plt: Any, grids: list[int]) -> None:
-        from matplotlib.gridspec import SubplotSpec
-
-        self._plt, self._sizes = plt, [1] * _SINGLE_FIGURES + grids
-        self._new_figure, self._subplots, self._add_subplot = plt.figure, plt.subplots, plt.Figure.add_subplot
-        self._spec, self._spec_of = SubplotSpec, vars(SubplotSpec)["_from_subplot_args"]
-        self._settings: dict[str, Any] = {}
-        self._unused: list[Any] = []
-        self._spare_axes: dict[Any, list[Any]] = {}
-        self._wanted = 1
-
-    def fill(self) -> None:
-        if not self._suits_the_style():
-            self._spare_axes = {}
-            for size in self._sizes:
-                figure = self._plt.Figure()
-                self._spare_axes[figure] = [self._add_subplot(figure) for _ in range(size)]
-                for axes in self._spare_axes[figure]:
-                    figure.delaxes(axes)
-            self._unused, self._settings = list(self._spare_axes), self._style()
-
-    def figure(self, *arguments: Any, **keywords: Any) -> Any:
-        size = self._settings["figure.figsize"] if keywords.get("figsize") is None else keywords["figsize"]
-        is_plain = not arguments and keywords.keys() <= {"figsize"} and _is_in_inches(size)
-        if not (self._unused and is_plain and self._suits_the_style()):
-            return self._new_figure(*arguments, **keywords)
-        figure = min(self._unused, key=lambda each: abs(len(self._spare_axes[each]) - self._wanted))
-        self._unused.remove(figure)
-        figure.set_size_inches(size)
-        return self._new_figure(FigureClass=lambda **_: figure)  # so that pyplot itself numbers and registers it
-
-    def subplots(self, nrows: Any = 1, ncols: Any = 1, *arguments: Any, **keywords: Any) -> Any:
-        self._wanted = nrows * ncols if type(nrows) is type(ncols) is int else 1
-        try:
-            return self._subplots(nrows, ncols, *arguments, **keywords)
-        finally:
-            self._wanted = 1
-
-    def add_subplot(self, figure: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        is_plain = all(type(each) in (int, self._spec) for each in arguments) and all(
-            name in ("sharex", "sharey") and value is None for name, value in keywords.items()
-        )
-        if not (self._spare_axes.get(figure) and is_plain and self._suits_the_style()):
-            return self._add_subplot(figure, *arguments, **keywords)
-        place = self._spec_of(figure, arguments or (1, 1, 1))
-        axes = self._spare_axes[figure].pop()
-        axes.set_subplotspec(place)
-        return self._add_subplot(figure, axes)
-
-    def _suits_the_style(self) -> bool:
-        return self._style() == self._settings
-
-    def _style(self) -> dict[str, Any]:
-        return dict(dict.items(self._plt.rcParams), backend=None)  # %matplotlib inline only respells the backend
+class _Watch:
+    artist_class: Any = None
+    is_testing = is_busy = False
 
 
-_stocks: list[_Stock] = []
+def is_figure(value: object) -> bool:
+    module = sys.modules.get("matplotlib.figure")
+    return module is not None and issubclass(type(value), module.Figure)
 
 
-def install(plt: Any, grids: list[int]) -> None:
-    """`grids` has the number of axes in each of the assignment's larger figures."""
-    stock = _Stock(plt, grids)
-    stock.fill()
-    for owner, name in ((plt, "figure"), (plt, "subplots"), (plt.Figure, "add_subplot")):
-        setattr(owner, name, _in_place_of(getattr(owner, name), getattr(stock, name)))
-    # After a cell with no plt.show(), pyplot would draw its figures for a screen that is not there.
-    plt.draw_all = lambda force=False: None
-    _stocks.append(stock)
+def postpone(figure: Any, draw: Callable[[Any], object] = print_figure) -> None:
+    import matplotlib.artist
+
+    _Watch.artist_class = matplotlib.artist.Artist
+    _postponed.setdefault(figure, []).append((draw, dict(dict.items(matplotlib.rcParams))))
+    watch()
 
 
-def follow_the_style() -> None:
-    """After the opening cells, where a course sets its own."""
-    for stock in _stocks:
-        stock.fill()
+def postpone_redrawing(plt: Any) -> None:
+    """After each cell, pyplot also draws the open figures on their own canvases."""
+    draw_all = plt.draw_all
+
+    def draw_later(force: bool = False) -> None:
+        if force or "inline" not in plt.get_backend():
+            draw_all(force)
+            return
+        with _unwatched():
+            for manager in plt._pylab_helpers.Gcf.get_all_fig_managers():
+                if manager.canvas.figure.stale:
+                    postpone(manager.canvas.figure, plt.Figure.draw_without_rendering)
+
+    plt.draw_all = draw_later
 
 
-def _in_place_of(original: Any, replacement: Any) -> Any:
-    return functools.wraps(original)(lambda *arguments, **keywords: replacement(*arguments, **keywords))
+def watch() -> None:
+    if any(_postponed.values()) and "__getattribute__" not in vars(_Watch.artist_class):
+        _Watch.artist_class.__getattribute__ = _intercept
 
 
-def _is_in_inches(size: Any) -> bool:
-    return (
-        type(size) in (tuple, list)
-        and len(size) == 2
-        and all(type(side) in (int, float) and 0 < side < 1000 for side in size)
-    )
+@contextlib.contextmanager
+def watched_throughout() -> Iterator[None]:
+    watch()
+    _Watch.is_testing = True
+    try:
+        yield
+    finally:
+        _Watch.is_testing = False
+
+
+def _stop_watching() -> None:
+    with contextlib.suppress(AttributeError):
+        del _Watch.artist_class.__getattribute__
+
+
+@contextlib.contextmanager
+def _unwatched() -> Iterator[None]:
+    _Watch.is_busy = True
+    try:
+        yield
+    finally:
+        _Watch.is_busy = False
+
+
+def _intercept(artist: Any, name: str) -> Any:
+    if name != "__class__" and not _Watch.is_busy:  # isinstance() asks for that one
+        with _unwatched():
+            _notice(artist)
+    return object.__getattribute__(artist, name)
+
+
+def _notice(artist: Any) -> None:
+    # An artist's figure may be a subfigure, whose own is the whole.
+    figure = getattr(getattr(artist, "figure", None), "figure", None)
+    if figure is None or figure not in _postponed:
+        if not _Watch.is_testing:
+            _stop_watching()
+    elif _postponed[figure] and not _is_being_shown():
+        _stop_watching()
+        _catch_up(figure)
+        watch()
+
+
+def _is_being_shown() -> bool:
+    return any(frame.f_globals.get("__name__") in _SHOWING for frame, _ in traceback.walk_stack(None))
+
+
+def _catch_up(figure: Any) -> None:
+    import matplotlib
+
+    drawings, _postponed[figure] = _postponed[figure], []
+    for draw, style in drawings:
+        # In Jupyter, what goes wrong here is printed under the cell, and the notebook goes on.
+        with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"), matplotlib.rc_context():
+            dict.update(matplotlib.rcParams, style)  # they have been validated once
+            draw(figure)

@@ -1,30 +1,32 @@
-"""An IPython shell that runs cells as Jupyter does, and renders only what someone will look at."""
+"""ipykernel's own shell, without its sockets. It tells an observer of each statement."""
 
-import base64
+import asyncio
+import builtins
 import contextlib
-import io
+import contextvars
+import getpass
+import os
 import re
-import shutil
 import subprocess
 import sys
-import threading
-import time
-from collections.abc import Callable
-from types import CodeType
-from typing import Any, Protocol
+import weakref
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from types import CodeType, SimpleNamespace
+from typing import Any, NoReturn, Protocol, TypeVar
 
-from IPython.core.displayhook import DisplayHook
-from IPython.core.displaypub import DisplayPublisher
-from IPython.core.formatters import DisplayFormatter
-from IPython.core.interactiveshell import InteractiveShell
+from ipykernel.zmqshell import ZMQInteractiveShell
+from IPython.core.error import StdinNotImplementedError
+from traitlets import Type
 from traitlets.config import Config
 
-from autograder.otter import testfiles
+from autograder.runtime.student import display
+from autograder.runtime.student.streams import Sink as Sink
 
-_CHATTY_THREAD_PAUSE = 0.02
 _INSTALL = re.compile(r"\b(pip[\d.]*|conda|mamba|micromamba|apt|apt-get)\s+(-\S+\s+)*(un)?install\b")
 # Leading space, a pasted prompt, or any character that can begin a magic, a command or a call for help.
 _NEEDS_IPYTHON = re.compile(r"\A\s|[%!?]|^[ \t]*(>>>|In \[|[,;/])", re.M)
+Value = TypeVar("Value")
 
 
 class StatementObserver(Protocol):
@@ -39,91 +41,69 @@ class ExitCalled(SystemExit):
     """From exit() or quit(). Jupyter runs the rest of the cell, and so do we."""
 
 
-class Sink(io.TextIOBase):
-    """A standard stream that keeps the start of what is printed, and says when it has had too much."""
-
-    encoding = "utf-8"
-
-    def __init__(self, keep: int, most: int, overflow: Callable[[], None]) -> None:
-        self._most, self._overflow = most, overflow
-        self._notebook_thread = threading.get_ident()
-        self.reset(keep)
-
-    def reset(self, keep: int) -> None:
-        self._keep, self._count, self._from_background = keep, 0, 0
-        self._parts: list[str] = []
-
-    def take(self) -> str:
-        text, self._parts = "".join(self._parts), []
-        return text
-
-    def write(self, text: str) -> int:
-        if self._count < self._keep:
-            self._parts.append(text[: self._keep - self._count])
-        self._count += len(text)
-        if threading.get_ident() != self._notebook_thread:
-            self._from_background += len(text)
-            if self._from_background > self._most:
-                time.sleep(_CHATTY_THREAD_PAUSE)  # slowed, not stopped: it may hold a lock that the notebook needs
-        elif self._count - self._from_background > self._most:
-            self._overflow()
-        return len(text)
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1
-
-    def close(self) -> None:
-        """Stay open, so that later cells can still print."""
-
-
-class _Formatter(DisplayFormatter):
-    def format(self, obj: Any, include: Any = None, exclude: Any = None) -> tuple[Any, Any]:
-        if testfiles.is_report(obj):
-            obj._repr_html_()  # Otter draws a random emoji here, which moves the `random` module on
-            return {}, {}
-        shell = NotebookShell.instance()
-        if shell.on_display or shell.draws_every_figure:
-            return super().format(obj, include=["text/plain", "image/png"])
-        # A student's own __repr__ is code that they wrote, so it runs.
-        if getattr(type(obj), "__module__", "") == "__main__":
-            super().format(obj)
-        return {}, {}
-
-
-class _Publisher(DisplayPublisher):
-    def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
-        if show := NotebookShell.instance().on_display:
-            if image := data.get("image/png"):
-                show("png", image if isinstance(image, str) else base64.b64encode(image).decode())
-            elif "text/plain" in data:
-                show("text", f"{data['text/plain']}\n")
-
-    def clear_output(self, wait: bool = False) -> None:
-        """Nothing is on a screen."""
-
-
-class _Hook(DisplayHook):
-    def quiet(self) -> bool:
-        """IPython tokenises the cell to find a final semicolon."""
-        history: Any = NotebookShell.instance().history_manager
-        return ";" in "".join(history.input_hist_parsed[-1:]) and super().quiet()
-
-    def write_output_prompt(self) -> None:
-        """Jupyter prints no Out[n] on standard output."""
-
-    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
-        NotebookShell.instance().display_pub.publish(format_dict)
-
-
-class NotebookShell(InteractiveShell):
+class NotebookShell(ZMQInteractiveShell):
+    displayhook_class = Type(display.ResultHook)
+    display_pub_class = Type(display.Publisher)
     observer: StatementObserver | None = None
-    on_display: Callable[[str, str], None] | None = None
     last_error: BaseException | None = None
-    draws_every_figure = False
     _depth = 0
+    _loop: asyncio.AbstractEventLoop | None = None
+
+    def move_in(self, home: str) -> None:
+        """Start as a kernel would in the current folder."""
+        self.db.root = Path(home, ".ipython")  # for %store, %cd and %bookmark
+        self.user_ns["_dh"][:] = [Path.cwd()]
+        self._context = contextvars.copy_context()  # one for all cells: decimal and NumPy keep their settings there
+        libraries = (at for at, path in enumerate(sys.path) if path.endswith(("site-packages", "dist-packages")))
+        sys.path.insert(next(libraries, 0), "")
+        sys.argv = ["ipykernel_launcher.py", "-f", os.path.join(home, "kernel.json")]
+
+    def execute(self, source: str) -> BaseException | None:
+        """Run a notebook's cell, and return the error that kept it from starting, if any."""
+        return self._in_event_loop(self._execute(source))
+
+    def call_as_cell(self, function: Callable[[], None]) -> None:
+        async def call() -> None:
+            with self.builtin_trap:
+                function()
+
+        self._in_event_loop(call())
+
+    def close_event_loop(self) -> bool:
+        """Before a fork, since the children would share it. False if the notebook would miss it."""
+        if self._loop is None:
+            return True
+        self._loop.close()
+        asyncio.set_event_loop(None)
+        loop, self._loop = weakref.ref(self._loop), None
+        return loop() is None
+
+    def _in_event_loop(self, steps: Coroutine[Any, Any, Value]) -> Value:
+        if self._loop is None:
+            self._loop = asyncio.new_event_loop()
+            asyncio.set_event_loop(self._loop)
+        task = self._loop.create_task(steps, context=self._context)
+        while not task.done():  # the notebook may stop the loop, or leave a task that exits
+            with contextlib.suppress(RuntimeError, SystemExit, KeyboardInterrupt, asyncio.CancelledError):
+                self._loop.run_until_complete(task)
+        return task.result()
+
+    async def _execute(self, source: str) -> BaseException | None:
+        failure, result = None, None
+        try:
+            transformed = self.transform_cell(source)
+        except Exception:
+            transformed, failure = source, sys.exc_info()
+        try:
+            result = await self.run_cell_async(
+                source, store_history=True, transformed_cell=transformed, preprocessing_exc_tuple=failure
+            )
+        except Exception as error:  # the notebook has broken IPython itself
+            return error
+        finally:
+            self.events.trigger("post_execute")
+            self.events.trigger("post_run_cell", result)
+        return result.error_before_exec
 
     async def run_code(self, code_obj: CodeType, result: Any = None, *, async_: bool = False) -> bool:
         if self._depth or self.observer is None:  # a magic such as %%capture runs cells of its own
@@ -140,12 +120,10 @@ class NotebookShell(InteractiveShell):
 
     def transform_cell(self, raw_cell: str) -> str:
         """IPython tokenises each cell in Python, which plain code can do without."""
-        if _NEEDS_IPYTHON.search(raw_cell) or ("\n" not in raw_cell.strip() and not raw_cell.startswith("grader.")):
+        may_be_a_bare_magic = "\n" not in raw_cell.strip() and not raw_cell.startswith("grader.")
+        if may_be_a_bare_magic or self.input_transformers_post or _NEEDS_IPYTHON.search(raw_cell):
             return super().transform_cell(raw_cell)
         return raw_cell + "\n"
-
-    def should_run_async(self, raw_cell: str, **details: Any) -> bool:
-        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(raw_cell, **details)
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         self.last_error = (exc_tuple or sys.exc_info())[1]
@@ -157,20 +135,18 @@ class NotebookShell(InteractiveShell):
         self.showtraceback()
 
     def system(self, cmd: str) -> None:
+        """ipykernel's own needs a terminal device, whose line endings this keeps."""
         command = self.var_expand(cmd, depth=1)
+        if command.rstrip().endswith("&"):
+            raise OSError("Background processes not supported.")
         if _INSTALL.search(command):
             print("Nothing is installed during grading. / Rien n'est installé pendant la correction.")
             self.user_ns["_exit_code"] = 1
             return
-        # IPython's own needs a terminal device.
-        streams: dict[str, Any] = {
-            "stdout": subprocess.PIPE,
-            "stderr": subprocess.STDOUT,
-            "errors": "replace",
-        }
-        with subprocess.Popen(command, shell=True, **streams) as process:
-            if process.stdout and not command.rstrip().endswith("&"):
-                shutil.copyfileobj(process.stdout, sys.stdout)
+        arguments = [os.environ.get("SHELL", "sh"), "-c", command]
+        with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace") as process:
+            while process.stdout and (text := process.stdout.read(2**16)):
+                sys.stdout.write(text.replace("\n", "\r\n"))
         self.user_ns["_exit_code"] = process.returncode
 
     def ask_exit(self) -> None:
@@ -180,13 +156,11 @@ class NotebookShell(InteractiveShell):
         """There is no screen."""
 
     def enable_matplotlib(self, gui: Any = None) -> Any:
-        return super().enable_matplotlib("inline")
-
-    def init_virtualenv(self) -> None:
-        """The environment is already the course's."""
+        return super().enable_matplotlib("agg" if str(gui).lower() == "agg" else "inline")
 
     def init_display_formatter(self) -> None:
-        self.display_formatter = _Formatter(parent=self)
+        self.display_formatter = display.Formatter(parent=self)
+        self.configurables.append(self.display_formatter)  # type: ignore[arg-type]
 
     def _tee(self, channel: str) -> Any:
         return contextlib.nullcontext()  # IPython would keep every printed line in its history
@@ -196,8 +170,17 @@ class NotebookShell(InteractiveShell):
 
 
 def create_shell() -> NotebookShell:
-    config = Config()
-    config.HistoryManager.enabled = False  # its thread would not survive a fork
-    shell = NotebookShell.instance(config=config, displayhook_class=_Hook, display_pub_class=_Publisher)
-    shell.register_magic_function(lambda line: None, magic_name="autosave")
+    # Notebooks and libraries tell Jupyter from a terminal by this name, and by the `kernel` attribute.
+    NotebookShell.__name__ = NotebookShell.__qualname__ = ZMQInteractiveShell.__name__
+    NotebookShell.__module__ = ZMQInteractiveShell.__module__
+    config = Config(HistoryManager={"enabled": False}, IPKernelApp={})  # the history's thread would not survive a fork
+    shell: Any = NotebookShell.instance(config=config)
+    shell.kernel = SimpleNamespace(shell=shell, get_parent=lambda *_: {})
+    shell.extension_manager.load_extension("storemagic")
+    shell.db.get("dhist")  # IPython makes its folder on first use, which a confined process could not
+    builtins.input = getpass.getpass = _refuse_input
     return shell
+
+
+def _refuse_input(*_: Any, **__: Any) -> NoReturn:
+    raise StdinNotImplementedError("raw_input was called, but this frontend does not support input requests.")

@@ -1,6 +1,8 @@
 """Uses the preloaded libraries once in the warm parent, so that no child pays for their first use."""
 
+import asyncio
 import contextlib
+import importlib
 import io
 import sys
 import warnings
@@ -9,33 +11,32 @@ from typing import Any
 import numpy as np
 
 from autograder.otter import testfiles
-from autograder.runtime.student import adapters, figures
+from autograder.runtime.student import figures
+from autograder.runtime.student.preloaded import Recorder
 from autograder.runtime.wire.codec import rehearse_codec
 
-_DOCTEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> 1\\n2'}]}]}"
+# There, `import xml` is enough for `xml.etree.ElementTree`.
+_LOADED_UNDER_OTTER = ("html.parser", "http.client", "xml.etree.ElementTree")
+_DOCTEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> print(1)\\n2'}]}]}"
 
 
-def warm_lazy_paths(shell: Any, grids: list[int]) -> None:
+def warm_kernel(shell: Any) -> None:
+    for name in _LOADED_UNDER_OTTER:
+        importlib.import_module(name)
     shell.run_cell("pass\nNone")
+    shell.display_formatter.format([1])
+    asyncio.run(asyncio.sleep(0))
     testfiles.run_case(testfiles.load(_DOCTEST, "q"), 0, {})
     rehearse_codec()
-    for module, use in (
-        ("pandas", _pandas),
-        ("sklearn.linear_model", _sklearn),
-        ("matplotlib.pyplot", lambda plt: _pyplot(plt, grids)),
-    ):
+
+
+def warm_libraries(recorder: Recorder, *, draws: bool) -> None:
+    uses = [("pandas", _pandas), ("sklearn.linear_model", _sklearn), ("matplotlib.pyplot", _pyplot)]
+    for module, use in uses + [("matplotlib.pyplot", _fonts)] * draws:
         if module in sys.modules:
             # Only speed depends on this, and a course may pin versions that we have never seen.
-            with contextlib.suppress(Exception), warnings.catch_warnings():
+            with recorder.recording(module), contextlib.suppress(Exception), warnings.catch_warnings():
                 use(sys.modules[module])
-    adapters.seed_everything()
-
-
-def warm_fonts() -> None:
-    if plt := sys.modules.get("matplotlib.pyplot"):
-        figure = plt.Figure()
-        figure.subplots().imshow(np.eye(2)).axes.set_title("Title")
-        figure.savefig(io.BytesIO(), format="png", bbox_inches="tight")
 
 
 def _pandas(pd: Any) -> None:
@@ -53,13 +54,21 @@ def _sklearn(linear_model: Any) -> None:
         linear_model.LinearRegression().fit(pd.DataFrame(features), pd.Series(labels))
 
 
-def _pyplot(plt: Any, grids: list[int]) -> None:
-    _, axes = plt.subplots(figsize=(7, 3))
+def _pyplot(plt: Any) -> None:
+    """Not through pyplot, whose first figure switches Jupyter's backend on."""
+    axes = plt.Figure(figsize=(7, 3)).subplots()
     axes.plot([0, 1], label="a")
     axes.hist([0, 1], bins=2)
     axes.scatter([0], [0])
     axes.contourf(np.eye(2))
     axes.set(title="Title", xlabel="x")
     axes.legend()
-    plt.show()
-    figures.install(plt, grids)
+    importlib.import_module("matplotlib.backends.backend_agg")
+    figures.postpone_redrawing(plt)
+    plt.matplotlib.backends.backend_registry.list_all()  # which searches every installed package
+
+
+def _fonts(plt: Any) -> None:
+    figure = plt.Figure()
+    figure.subplots().imshow(np.eye(2)).axes.set_title("Title")
+    figure.savefig(io.BytesIO(), format="png", bbox_inches="tight")

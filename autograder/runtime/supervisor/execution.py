@@ -21,13 +21,15 @@ from autograder.common.errors import GraderError
 from autograder.common.files import remove_tree, write_tree
 from autograder.model.limits import Limits
 from autograder.model.result import Cause
-from autograder.runtime.sandbox import broker
+from autograder.runtime.forks.requests import EndChild, StartJudge, StartStudent
+from autograder.runtime.sandbox import notifications, syscalls
+from autograder.runtime.sandbox.broker import Broker
 from autograder.runtime.supervisor.budget import Budget
 from autograder.runtime.supervisor.plan import Plan
 from autograder.runtime.supervisor.watch import Watch
-from autograder.runtime.supervisor.workers import Nursery, Worker
+from autograder.runtime.supervisor.workers import StudentServer, Worker
 from autograder.runtime.wire.frames import WireError, receive_json, take_frame
-from autograder.runtime.wire.messages import JudgeCases, Report, SelfTest, order_frame
+from autograder.runtime.wire.messages import JudgeCases, Report, SelfTest, Unsupported, order_frame
 from autograder.runtime.wire.vocabulary import PROGRESS
 
 _TICK_SECONDS = 0.1
@@ -56,11 +58,10 @@ class Execution:
         self._poll = select.poll()
         self._inboxes: dict[socket.socket, bytearray] = {}
         self._outbox = bytearray()
-        self._student_pid: int | None = None
-        self._judge_pid: int | None = None
+        self._student_pid = self._judge_pid = 0
         self._listener: int | None = None
         self._forked_at: Place | None = None
-        self._has_sent_kill = False
+        self._has_told_of_refusal = False
         self.question: str | None = None  # whose time is running, if not a cell's
 
     def __enter__(self) -> "Execution":
@@ -68,26 +69,26 @@ class Execution:
 
     def __exit__(self, *_: object) -> None:
         with self._resources:
-            if self._judge_pid:
-                os.killpg(self._judge_pid, signal.SIGKILL)  # so that the two die side by side
+            for group in filter(None, (self._student_pid, self._judge_pid)):
+                with contextlib.suppress(OSError):
+                    os.killpg(group, signal.SIGKILL)  # side by side, and even if their server has stopped
             if self._student_pid:
-                self._nursery.ask("end", pid=self._student_pid)
+                self._students.ask(EndChild(self._student_pid))
             if self._judge_pid:
-                self._worker.examiner.ask("end", pid=self._judge_pid)
+                self._worker.judges.ask(EndChild(self._judge_pid))
 
     def start_notebook(self, plan: Plan, skipped: set[tuple[int, int]], last_cell: int) -> None:
-        nursery = self._worker.nursery(plan.opening, self._limits)
-        cells = [cell for cell in plan.settings["cells"][nursery.cells_done :] if cell["number"] <= last_cell]
-        limits = self._start(nursery, plan.files)
-        changes = {"cells": cells, "skipped": sorted(skipped), "output": limits.output, "disk": limits.disk}
-        self.tell_student(plan.settings | changes)
+        students = self._worker.student_server(plan.shared_cells, self._limits)
+        cells = [cell for cell in plan.notebook.cells[students.cells_done :] if cell.number <= last_cell]
+        limits = self._start(students, plan.files)
+        self.tell_student(replace(plan.notebook, cells=cells, limits=limits, skipped=skipped))
 
     def start_self_test(self, canary: str) -> None:
-        self._start(self._worker.nursery((), self._limits), {})
+        self._start(self._worker.student_server((), self._limits), {})
         self.tell_student(SelfTest(canary))
 
-    def _start(self, nursery: Nursery, files: dict[str, bytes]) -> Limits:
-        self._nursery, home = nursery.server, nursery.home
+    def _start(self, students: StudentServer, files: dict[str, bytes]) -> Limits:
+        self._students, home = students.server, students.home
         home.mkdir(0o700)  # fails if anything is left of the last submission
         self._resources.callback(remove_tree, home)
         write_tree(home / "work", files)
@@ -97,8 +98,8 @@ class Execution:
         self._judge_end, student_end = self._pair()
         with theirs, student_end:
             given = (theirs.fileno(), student_end.fileno(), self._progress.fileno())
-            pid = self._nursery.ask("student", given, home=str(home), memory=limits.memory, disk=limits.disk)
-        self._student_pid = pid
+            pid = self._students.ask(StartStudent(str(home), limits.memory, limits.disk), given)
+        self._student_pid, self._broker = pid, Broker(pid, str(home))
         self._await_confinement()
         self.watch = Watch(pid, str(home), limits, self._worker.inherited_memory)
         self.watch.has_forked = self._listener is None
@@ -111,11 +112,11 @@ class Execution:
         self._flush()
 
     def tell_judge(self, order: JudgeCases) -> None:
-        if self._judge_pid is None:
+        if not self._judge_pid:
             self.judge, theirs = self._pair()
             with theirs, self._judge_end:
                 given = (theirs.fileno(), self._judge_end.fileno())
-                self._judge_pid = self._worker.examiner.ask("judge", given, memory=self._limits.memory + 2**30)
+                self._judge_pid = self._worker.judges.ask(StartJudge(self._limits.memory + 2**30), given)
             self.watch.judge = self._judge_pid
             self._listen_to(self.judge)
         self.judge.sendall(order_frame(order))
@@ -125,6 +126,9 @@ class Execution:
         while True:
             if time.monotonic() >= self._next_tick:
                 self._tick()
+            if self._broker.unsupported and not self._has_told_of_refusal:
+                self._has_told_of_refusal = True
+                return Unsupported(self._broker.unsupported)
             try:
                 payload = take_frame(self._inboxes[sender], _MOST_MESSAGE_BYTES)
                 if payload is not None:
@@ -141,11 +145,13 @@ class Execution:
 
     def died(self) -> Stopped:
         """Find out why the student's process stopped answering."""
-        pid, self._student_pid = self._student_pid, None
+        pid, self._student_pid = self._student_pid, 0
         was_dead = self._await_death()
-        code = self._nursery.ask("end", pid=pid)
+        code = self._students.ask(EndChild(pid))
+        if not os.fstat(self._progress.fileno()).st_size:
+            raise GraderError("the submission's process ended before its first cell")
         declared = self._read_progress()[3].rstrip(b"\0").decode(errors="replace")
-        if code == -signal.SIGKILL and was_dead and self._listener is not None and not self._has_sent_kill:
+        if code == -signal.SIGKILL and was_dead and self._listener is not None and not self._broker.has_sent_kill:
             raise GraderError("the submission's process was killed from outside; is the machine out of memory?")
         cause: Cause = "disk" if code == -signal.SIGXFSZ else "crash" if code < 0 else "exit"
         return Stopped(next((each for each in _DECLARED_CAUSES if each == declared), cause), self.place())
@@ -220,16 +226,14 @@ class Execution:
                 return
 
     def _decide(self, listener: int) -> None:
-        request = broker.receive(listener)
-        if request is None or self._student_pid is None:
+        call = notifications.receive(listener)
+        if call is None or not self._student_pid:
             return
-        if request.is_fork:
+        if call.name in syscalls.FORKS:
             if not self.watch.has_room_to_fork():
                 raise self.stopped("processes")
             self._forked_at = None if self.question else self.place()
-        allow = request.is_fork or broker.stays_inside(request, self._student_pid)
-        self._has_sent_kill |= allow and not request.is_fork and request.signal == signal.SIGKILL
-        broker.answer(listener, request, allow=allow)
+        self._broker.answer(call)
 
     def _has_unread_message(self) -> bool:
         return any(self._inboxes.values()) or bool(self._poll.poll(0))

@@ -1,14 +1,16 @@
 """Starts a warm parent, with none of the TA's variables or descriptors."""
 
+import contextlib
 import os
+import shutil
 import site
 import socket
 import subprocess
 import sys
 import tempfile
 import threading
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 import psutil
@@ -18,7 +20,9 @@ from autograder.common.errors import GraderError
 from autograder.common.files import remove_tree
 from autograder.runtime.environment.choose import Environment
 from autograder.runtime.forks.client import ForkServer
-from autograder.runtime.wire.frames import receive_json, send_json
+from autograder.runtime.forks.requests import EndChild, Setup
+from autograder.runtime.wire.frames import receive_json
+from autograder.runtime.wire.messages import order_frame
 
 # Loads this package by its path: the course's environment does not have it, and the folder above
 # it may hold our own versions of the course's libraries.
@@ -35,28 +39,30 @@ _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "BLIS")
 
 
 class WarmParent:
-    def __init__(self, role: str, environment: Environment, policy: Any, modules: list[str], **rehearsal: Any) -> None:
-        self._role, self._lock = role, threading.Lock()
+    def __init__(self, environment: Environment, setup: Setup) -> None:
+        self._lock = threading.Lock()
         self._connection, theirs = socket.socketpair()
-        self._server = ForkServer(self._connection, "warm parent")
+        self._server = ForkServer(self._connection, "warm parent process")
         self.scratch = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self.readable: list[str] = []
         command = [environment.python, "-P", "-c", _BOOTSTRAP, autograder.__file__, str(theirs.fileno())]
         try:
-            with theirs, (self.scratch / "log").open("wb") as log:
+            with theirs:
                 # In its own session it outlives a killed grader just long enough to clean up.
                 self._process = subprocess.Popen(
                     command + ([environment.overlay] if environment.overlay else []),
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
-                    stderr=log,
+                    stderr=self._log,
                     cwd=self.scratch,
                     env=_variables(environment, self.scratch),
                     pass_fds=[theirs.fileno()],
                     start_new_session=True,
                 )
-            setup = {"role": role, "scratch": str(self.scratch), "overlay": environment.overlay}
-            send_json(self._connection, {**setup, "policy": policy, "preload": modules, **rehearsal})
+            self._connection.sendall(
+                order_frame(replace(setup, scratch=str(self.scratch), overlay=environment.overlay))
+            )
         except BaseException:
             self._connection.close()
             remove_tree(self.scratch)
@@ -70,16 +76,16 @@ class WarmParent:
     def memory(self) -> int:
         return psutil.Process(self._process.pid).memory_info().rss
 
-    def spawn(self, **request: Any) -> ForkServer:
+    def spawn(self, request: object, name: str) -> ForkServer:
         with self._lock:
             if not self.readable:
                 self._await_warmth()
-            return self._server.spawn_server(self._role, **request)
+            return self._server.spawn_server(request, name)
 
     def end(self, server: ForkServer) -> None:
         server.close()
-        with self._lock:
-            self._server.ask("end", pid=server.pid)
+        with self._lock, contextlib.suppress(GraderError):  # a parent that has stopped has no children left
+            self._server.ask(EndChild(server.pid))
 
     def close(self) -> None:
         self._connection.close()
@@ -88,16 +94,21 @@ class WarmParent:
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()
+        self._log.close()
         if self.scratch.exists():
             remove_tree(self.scratch)
 
     def _await_warmth(self) -> None:
         try:
-            self.readable = receive_json(self._connection)["readable"]
+            self.readable = receive_json(self._connection)
         except (EOFError, OSError):
-            log = self.scratch / "log"
-            lines = log.read_text(errors="replace").splitlines() if log.exists() else []
-            raise GraderError(f"the course's Python did not start: {''.join(lines[-1:])}") from None
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(5)  # for its traceback
+            self._log.seek(0)
+            lines = self._log.read().decode(errors="replace").splitlines()
+            error = GraderError(f"the course's Python did not start: {''.join(lines[-1:])}")
+            error.add_note("\n".join(lines))
+            raise error from None
 
 
 def _variables(environment: Environment, scratch: Path) -> dict[str, str]:
@@ -111,12 +122,13 @@ def _variables(environment: Environment, scratch: Path) -> dict[str, str]:
         "HOME": str(scratch),
         "IPYTHONDIR": str(scratch),
         "USER": "student",
+        "SHELL": shutil.which("bash", path="/usr/bin:/bin") or "/bin/sh",
         "LANG": "C.UTF-8",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "MPLCONFIGDIR": str(platformdirs.user_cache_path("notebook-autograder") / "matplotlib"),
         "PYTHONHASHSEED": "0",
         "PYTHONBREAKPOINT": "0",
-        "JOBLIB_MULTIPROCESSING": "0",
+        "LOKY_MAX_CPU_COUNT": "1",  # n_jobs=-1 means the submission's share of the machine
         "PIP_NO_INDEX": "1",
         "VECLIB_MAXIMUM_THREADS": "1",
         "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",

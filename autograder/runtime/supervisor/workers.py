@@ -1,10 +1,10 @@
-"""Gives each worker its own fork servers: nurseries for students, and an examiner with the tests."""
+"""Gives each worker its own fork servers: some that fork students, and one that holds the tests and forks judges."""
 
 import contextlib
 import re
 import tempfile
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,102 +14,117 @@ from autograder.model.limits import Limits
 from autograder.otter.archive import Bundle
 from autograder.runtime.environment.choose import Environment
 from autograder.runtime.forks.client import ForkServer
+from autograder.runtime.forks.requests import (
+    AddUp,
+    ImportPandas,
+    LoadTests,
+    Ping,
+    ServeJudges,
+    ServeStudents,
+    Setup,
+    ShareCells,
+)
+from autograder.runtime.sandbox.confine import Policy
 from autograder.runtime.supervisor import plan, preload
 from autograder.runtime.supervisor.parent import WarmParent
 
+_STUDENTS = "students' server"
 _USUAL_NAMES = {"np": "numpy", "numpy": "numpy", "pd": "pandas", "pandas": "pandas", "math": "math", "re": "re"}
 
 
 @dataclass
-class Nursery:
+class StudentServer:
     server: ForkServer
-    home: Path  # the same path for each of its students in turn, since the opening cells may have noted it
+    home: Path  # the same path for each of its students in turn, since the shared cells may have noted it
     cells_done: int = 0
 
 
 class Worker:
-    def __init__(self, students: WarmParent, examiner: ForkServer, bundle: Bundle, cancelled: threading.Event) -> None:
-        self._students, self._bundle = students, bundle
-        self.examiner, self.cancelled, self.scratch = examiner, cancelled, students.scratch
-        self.descriptions = _load_tests(examiner, bundle)
-        self._plain = Nursery(students.spawn(), self._new_home())
-        self._opened: dict[tuple[plan.Opening, Limits], Nursery] = {}
-        self.inherited_memory = students.memory
+    """What one supervising thread needs, to grade one submission after another."""
 
-    def nursery(self, opening: plan.Opening, limits: Limits) -> Nursery:
+    def __init__(self, parents: "WarmParents", bundle: Bundle, cancelled: threading.Event) -> None:
+        self._students, self._bundle = parents.students, bundle
+        self.cancelled, self.scratch = cancelled, parents.students.scratch
+        self._shared: dict[tuple[plan.SharedCells, Limits], StudentServer] = {}
+        with contextlib.ExitStack() as started:
+            self.judges = parents.judges.spawn(ServeJudges(parents.judges_folder(bundle)), "judges' server")
+            started.callback(parents.judges.end, self.judges)
+            self.descriptions = _load_tests(self.judges, bundle)
+            self._plain = StudentServer(self._students.spawn(ServeStudents(), _STUDENTS), self._new_home())
+            started.callback(self._students.end, self._plain.server)
+            self.inherited_memory = self._students.memory
+            self._servers = started.pop_all()
+
+    def student_server(self, cells: plan.SharedCells, limits: Limits) -> StudentServer:
         """One that has already run these cells, if they can be shared."""
-        if opening and (opening, limits) not in self._opened:
-            self._opened[opening, limits] = self._run_opening(opening, limits) or self._plain
-        return self._opened.get((opening, limits), self._plain)
+        if cells and (cells, limits) not in self._shared:
+            self._shared[cells, limits] = self._share(cells, limits) or self._plain
+        return self._shared.get((cells, limits), self._plain)
+
+    def add_up(self, cases: dict[str, list[tuple[bool, str]]]) -> dict[str, Any]:
+        return self.judges.ask(AddUp(cases))
+
+    def give_judges_pandas(self) -> None:
+        self.judges.ask(ImportPandas())
 
     def close(self) -> None:
-        for nursery in (self._plain, *self._opened.values()):
-            nursery.server.close()
-        self.examiner.close()
+        self._servers.close()
 
     def _new_home(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch)) / "home"
 
-    def _run_opening(self, opening: plan.Opening, limits: Limits) -> Nursery | None:
-        home, shared = self._new_home(), plan.opening_plan(self._bundle, opening)
+    def _share(self, cells: plan.SharedCells, limits: Limits) -> StudentServer | None:
+        home, shared = self._new_home(), plan.shared_plan(self._bundle, cells)
         write_tree(home / "work", shared.files)
-        settings = {**shared.settings, "output": limits.output, "disk": limits.disk}
-        server = self._students.spawn(plan=settings, home=str(home), memory=limits.memory, seconds=limits.cell_seconds)
+        request = ShareCells(replace(shared.notebook, limits=limits), str(home), limits.memory, limits.cell_seconds)
+        server = self._students.spawn(request, _STUDENTS)
         try:
-            server.ask("ready")
-            return Nursery(server, home, len(opening))
+            server.ask(Ping())
         except GraderError:
             self._students.end(server)
             return None
         finally:
             remove_tree(home)
+        self._servers.callback(self._students.end, server)
+        return StudentServer(server, home, len(cells))
 
 
-class Workforce:
-    def __init__(self, bundle: Bundle, environment: Environment, policy: Any, modules: list[str]) -> None:
+class WarmParents:
+    """The students' and the judges', from which every worker's servers are forked."""
+
+    def __init__(self, bundle: Bundle, environment: Environment, policy: Policy | None, modules: list[str]) -> None:
         self._lock = threading.Lock()
+        draws = bundle.manifest is not None and bundle.manifest.draws
         with contextlib.ExitStack() as started:
-            draws, grids = (bundle.manifest.draws, bundle.manifest.grids) if bundle.manifest else (False, [])
-            self.students = WarmParent("nursery", environment, policy, modules, draws=draws, grids=grids)
+            self.students = WarmParent(environment, Setup(True, policy, modules, draws))
             started.callback(self.students.close)
-            self._judges = WarmParent(
-                "examiner", environment, policy, preload.safe_modules(preload.judge_modules(bundle))
-            )
+            for_tests = preload.safe_modules(preload.judge_modules(bundle))
+            self.judges = WarmParent(environment, Setup(False, policy, for_tests))
             started.pop_all()
 
     @property
-    def is_alive(self) -> bool:
-        return self.students.is_alive and self._judges.is_alive
+    def are_alive(self) -> bool:
+        return self.students.is_alive and self.judges.is_alive
 
-    def new_worker(self, bundle: Bundle, cancelled: threading.Event) -> Worker:
-        folder = self._judges.scratch / f"judge-{bundle.digest[:16]}"
+    def judges_folder(self, bundle: Bundle) -> str:
+        folder = self.judges.scratch / f"judge-{bundle.digest[:16]}"
         with self._lock:
             if not folder.exists():
                 write_tree(folder, bundle.files)
-        examiner = self._judges.spawn(folder=str(folder))
-        try:
-            return Worker(self.students, examiner, bundle, cancelled)
-        except BaseException:
-            examiner.close()
-            raise
+        return str(folder)
 
     def close(self) -> None:
-        self._judges.close()
+        self.judges.close()
         self.students.close()
 
 
-def _load_tests(examiner: ForkServer, bundle: Bundle) -> dict[str, Any]:
-    manifest, modules = bundle.manifest, preload.test_modules(bundle)
-    is_judged = manifest is None or any(entry.sealed for entry in bundle.entries)
-    imports = manifest.imports if manifest else _usual_imports(bundle)
-    reply = examiner.ask(
-        "load",
-        tests=bundle.tests,
-        config=bundle.score_settings,
-        imports=imports if is_judged else [],
-        answers=manifest.answers if manifest else [],
-        test_modules=sorted(modules) if is_judged else [],
-    )
+def _load_tests(judges: ForkServer, bundle: Bundle) -> dict[str, Any]:
+    manifest = bundle.manifest
+    request = LoadTests(bundle.tests, bundle.score_settings, [], manifest.answers if manifest else [], [])
+    if manifest is None or any(entry.sealed for entry in bundle.entries):
+        request.imports = manifest.imports if manifest else _usual_imports(bundle)
+        request.modules = sorted(preload.test_modules(bundle))
+    reply = judges.ask(request)
     if "problem" in reply:
         raise InputError(f"the autograder zip cannot be used: {reply['problem']}")
     return reply["questions"]

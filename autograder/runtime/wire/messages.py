@@ -4,14 +4,39 @@ Orders come from the supervisor, which is trusted, so they are pickled. Reports 
 and the supervisor checks each one against its record before it uses it.
 """
 
+import io
 import json
 import pickle
 import socket
+import sys
 from dataclasses import dataclass, field
 from typing import Any
 
+from autograder.model.limits import Limits
 from autograder.model.result import CellError, Outcome, Output
 from autograder.runtime.wire.frames import frame, receive_frame
+
+
+@dataclass
+class PlannedCell:
+    number: int
+    source: str
+    checks: list[str]  # the tests to run after it
+    shown: bool = False  # a person will look at its outputs
+
+
+@dataclass
+class RunNotebook:
+    """The first order that a student's process gets."""
+
+    cells: list[PlannedCell]
+    seed: int | None  # Otter's, set before each cell
+    seed_variable: str | None
+    provide_grader: bool
+    datasets: list[str]
+    limits: Limits = field(default_factory=Limits)
+    skipped: set[tuple[int, int]] = field(default_factory=set)  # a cell, and a statement or 0 for all of it
+    keeps_going: bool = False  # after a statement raises, the rest of its cell still runs
 
 
 @dataclass
@@ -98,12 +123,18 @@ class Breaches:
 Report = Check | End | Unsupported | Disconnected | Breaches | Outcome | CellError | Output
 
 
+class _OrderReader(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        """Without an import, which could find a submission's own `autograder.py`."""
+        return getattr(sys.modules[module], name)
+
+
 def order_frame(order: object) -> bytes:
     return frame(pickle.dumps(order))
 
 
 def receive_order(link: socket.socket) -> Any:
-    return pickle.loads(receive_frame(link))
+    return _OrderReader(io.BytesIO(receive_frame(link))).load()
 
 
 def send_report(link: socket.socket, report: Report) -> None:

@@ -1,4 +1,4 @@
-"""A nursery that has run the handout's opening cells, for the students who left them as they were.
+"""A fork server that has run the handout's first cells, for the students who left them as they were.
 
 These cells come from the zip, never from a submission. They run confined, as they would in a student's
 process, and must leave nothing that a fork would lose or that two students would share.
@@ -6,65 +6,68 @@ process, and must leave nothing that a fork would lose or that two students woul
 
 import gc
 import os
-import random
+import resource
 import select
 import signal
 import socket
 from pathlib import Path
-from typing import Any
 
+from autograder.runtime import seeds
 from autograder.runtime.forks import server
+from autograder.runtime.forks.requests import Ping, Setup, ShareCells, StartStudent
 from autograder.runtime.sandbox import confine
-from autograder.runtime.student import entry, figures
+from autograder.runtime.student import entry
 from autograder.runtime.student.session import Session
+from autograder.runtime.wire.messages import RunNotebook
 
 _ANY_FILE_SIZE = 2**60  # each student lowers it
 
 
-def serve(setup: dict[str, Any], request: dict[str, Any], connection: socket.socket) -> None:
+def serve(setup: Setup, request: ShareCells, connection: socket.socket) -> None:
     """Returns at once if the cells cannot be shared."""
-    home, plan = request["home"], request["plan"]
+    home, notebook = request.home, request.notebook
     confine.volunteer_for_oom_killer()
-    confine.limit_resources(confine.address_space_in_use() + request["memory"], _ANY_FILE_SIZE)
-    if setup["policy"]:
+    confine.limit_resources(confine.address_space_in_use() + request.memory, _ANY_FILE_SIZE)
+    if setup.policy:
         # Wide enough for its children, which each narrow it to their own folder and their own part of /proc.
-        confine.confine(setup["policy"], [*setup["readable"], "/proc"], [os.path.dirname(home)], "server")
+        confine.confine(setup.policy, [*setup.readable, "/proc"], [os.path.dirname(home)], is_student=False)
     entry.move_in(home)
-    session = Session(plan, home)
-    signal.setitimer(signal.ITIMER_REAL, request["seconds"])
-    if not _runs_without_a_trace(session, plan, home):
+    session = Session(notebook, home)
+    signal.setitimer(signal.ITIMER_REAL, request.seconds)
+    if not _runs_without_a_trace(session, notebook, home):
         return
     signal.setitimer(signal.ITIMER_REAL, 0)
-    figures.follow_the_style()
-    folder, random_state = os.getcwd(), random.getstate()
+    folder, resume_seeds = os.getcwd(), seeds.checkpoint()
     os.chdir("/")
     gc.freeze()
 
     def resume() -> Session:
         os.chdir(folder)  # it has been made anew
-        random.setstate(random_state)  # Python reseeds at every fork
+        resume_seeds()
         return session
 
-    server.serve(connection, {"student": entry.student_role(setup, resume)}, {"ready": lambda _: True})
+    server.serve(connection, {StartStudent: entry.student_role(setup, resume)}, {Ping: lambda _: True})
 
 
-def _runs_without_a_trace(session: Session, plan: dict[str, Any], home: str) -> bool:
+def _runs_without_a_trace(session: Session, notebook: RunNotebook, home: str) -> bool:
     told, control = socket.socketpair()
     with told, control, open(os.devnull, "wb") as progress:
         told.shutdown(socket.SHUT_WR)  # nobody answers a check
         before = _traces(home)
-        session.run_cells(control, control, progress.fileno(), plan)
-        return _traces(home) == before and not select.select([told], [], [], 0)[0] and not _has_children()
+        session.run_cells(control, control, progress.fileno(), notebook)
+        is_silent = not select.select([told], [], [], 0)[0]
+        return session.prepare_to_fork() and _traces(home) == before and is_silent and not _has_children()
 
 
 def _traces(home: str) -> list[object]:
-    """Threads, open files, shared memory and the folder's contents."""
+    """Threads, open files, shared memory, the folder's contents, and programs run, which have no broker here."""
     mappings = Path("/proc/self/maps").read_text().splitlines()
     return [
         os.listdir("/proc/self/task"),
         os.listdir("/proc/self/fd"),
         [mapping for mapping in mappings if mapping.split()[1].endswith("s")],
         {path: (path.lstat().st_size, path.lstat().st_ctime_ns) for path in Path(home).rglob("*")},
+        resource.getrusage(resource.RUSAGE_CHILDREN),
     ]
 
 
