@@ -10,14 +10,18 @@ from autograder.common.errors import GraderError, InputError
 if TYPE_CHECKING:
     from autograder.authoring.audit.auditor import Audit
     from autograder.authoring.build.builder import Built
+    from autograder.gradebook.concerns import Concern
+    from autograder.gradebook.grades import Row
     from autograder.web.server import MarkingServer
     from autograder.workflows.doctor import Diagnosis
     from autograder.workflows.export import Exported
     from autograder.workflows.grade import Graded
+    from autograder.workflows.staff import Attempts
 
 __all__ = [
     "GraderError",
     "InputError",
+    "attempts",
     "audit",
     "build",
     "doctor",
@@ -26,6 +30,7 @@ __all__ = [
     "import_marks",
     "marking_server",
     "new",
+    "review",
 ]
 
 PathLike = str | os.PathLike[str]
@@ -68,14 +73,14 @@ def grade(
     **options: Any,
 ) -> "Graded":
     """`options` are the fields of `autograder.workflows.grade.Options`."""
-    from autograder.workflows.grade import Options, run_batch
+    from autograder.workflows.grade import Options, grade_class
 
     listed = [paths] if isinstance(paths, (str, os.PathLike)) else paths
     if not listed:
         raise InputError("give at least one PATH to grade")
     if options.get("deadline"):
         options["deadline"] = Path(options["deadline"])
-    return run_batch(Path(zip_path), [Path(path) for path in listed], Path(out), Options(**options), say)
+    return grade_class(Path(zip_path), [Path(path) for path in listed], Path(out), Options(**options), say)
 
 
 def marking_server(out: PathLike, *, port: int = 0, say: Say = print, **options: Any) -> "MarkingServer":
@@ -84,16 +89,25 @@ def marking_server(out: PathLike, *, port: int = 0, say: Say = print, **options:
     return MarkingServer(Path(out), port, say, **options)
 
 
-def import_marks(out: PathLike, sheet: PathLike) -> tuple[int, list[str]]:
+def import_marks(out: PathLike, sheet: PathLike, *, say: Say = print) -> tuple[int, list[str]]:
     """Return how many marks changed, and the sheet's columns that were not used."""
-    from autograder.gradebook import marks
-    from autograder.gradebook.store import Gradebook
-    from autograder.views.publish import publish
+    from autograder.workflows.staff import import_sheet
 
-    with Gradebook(Path(out)) as book:
-        outcome = marks.import_marks(book, Path(sheet))
-        publish(book)
-    return outcome
+    return import_sheet(Path(out), Path(sheet), say)
+
+
+def review(
+    out: PathLike, who: str = "", question: str = "", kind: str = "", action: str = "", *, say: Say = print
+) -> "list[tuple[Row, Concern]]":
+    from autograder.workflows import staff
+
+    return staff.review(Path(out), who, question, kind, action, say)
+
+
+def attempts(out: PathLike, who: str = "", use: str = "", *, say: Say = print) -> "list[Attempts]":
+    from autograder.workflows import staff
+
+    return staff.attempts(Path(out), who, use, say)
 
 
 def export(
@@ -104,19 +118,16 @@ def export(
     column: str | None = None,
     allow_unmarked: bool = False,
     allow_missing_library: bool = False,
+    allow_drafts: bool = False,
+    say: Say = print,
 ) -> "Exported":
     from autograder.gradebook.store import Gradebook
     from autograder.workflows.export import export_grades
+    from autograder.workflows.placing import Allowed
 
+    allowed = Allowed(allow_unmarked, allow_missing_library, allow_drafts)
     with Gradebook(Path(out)) as book:
-        return export_grades(
-            book,
-            Path(into),
-            Path(filled),
-            column,
-            allow_unmarked=allow_unmarked,
-            allow_missing_library=allow_missing_library,
-        )
+        return export_grades(book, Path(into), Path(filled), column, allowed, say)
 
 
 def doctor() -> "Diagnosis":

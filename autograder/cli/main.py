@@ -1,18 +1,20 @@
 """Chooses the command, and turns an error into a message and an exit status."""
 
 import argparse
+import contextlib
 import os
 import sqlite3
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 import autograder
-from autograder.cli import audit, build, doctor, export, grade, mark, new
+from autograder.cli import attempts, audit, build, doctor, export, grade, mark, new, review
 from autograder.cli.terminal import say
-from autograder.common.errors import GraderError, InputError
+from autograder.common.errors import GraderError, InputError, logging_failures
 
-_COMMANDS = (new, build, audit, grade, mark, export, doctor)
+_COMMANDS = (new, build, audit, grade, mark, review, attempts, export, doctor)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -25,7 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None and sys.getfilesystemencoding() != "utf-8":  # students' file names would be unwritable
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "autograder", *sys.argv[1:]])
     try:
-        return arguments.run(arguments)
+        with _logging(arguments):
+            return arguments.run(arguments)
     except InputError as error:
         return _fail(str(error), 2)
     except GraderError as error:
@@ -36,6 +39,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
     except KeyboardInterrupt:
         return _fail("interrupted" + "; run the same command to resume" * (arguments.run is grade.run), 130)
+
+
+def _logging(arguments: argparse.Namespace) -> contextlib.AbstractContextManager[None]:
+    """A command that has a gradebook leaves the traceback of a failure of ours beside it."""
+    out = arguments.output_dir if arguments.run is grade.run else getattr(arguments, "out", None)
+    if not isinstance(out, Path):
+        return contextlib.nullcontext()
+    return logging_failures(out, expected=(sqlite3.Error, OSError))
 
 
 def _fail(message: str, status: int) -> int:

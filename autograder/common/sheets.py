@@ -23,9 +23,9 @@ class Sheet:
     name: str
     rows: list[list[str]]
     header_at: int
-    lines: list[str]  # each row exactly as it was written; empty for a workbook
     separator: str = ","
     encoding: str = "utf_8"
+    is_workbook: bool = False
 
     @property
     def header(self) -> list[str]:
@@ -37,16 +37,10 @@ class Sheet:
     def cell(self, row: int, column: int | None) -> str:
         return self.rows[row][column].strip() if column is not None and column < len(self.rows[row]) else ""
 
-    def put(self, row: int, column: int, value: str) -> None:
-        self.rows[row] += [""] * (len(self.header) - len(self.rows[row]))
-        self.rows[row][column] = value
-        line = io.StringIO()
-        csv.writer(line, delimiter=self.separator).writerow(self.rows[row])
-        ending = self.lines[row][len(self.lines[row].rstrip("\r\n")) :]
-        self.lines[row] = line.getvalue().removesuffix("\r\n") + ending
-
-    def to_bytes(self) -> bytes:
-        return "".join(self.lines).encode(self.encoding, "replace")
+    def in_same_format(self, rows: Iterable[Iterable[str]]) -> bytes:
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator).writerows(rows)
+        return text.getvalue().encode(self.encoding, "replace")
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Sheet:
@@ -56,7 +50,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
     if path.stat().st_size > _MOST_BYTES:
         raise InputError(f"{path} is larger than 64 MB, which no grade sheet is")
     if zipfile.is_zipfile(path):
-        readings: Iterable[Sheet] = [Sheet(path.name, _workbook_rows(path), 0, [])]
+        readings: Iterable[Sheet] = [Sheet(path.name, _workbook_rows(path), 0, is_workbook=True)]
     else:
         text, encoding = decode(path.read_bytes(), path.name)
         readings = (_split(path.name, text, separator, encoding) for separator in _SEPARATORS)
@@ -90,17 +84,11 @@ def to_csv(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def _split(name: str, text: str, separator: str, encoding: str) -> Sheet:
-    physical = io.StringIO(text, newline="").readlines()
-    reader = csv.reader(physical, delimiter=separator)
-    sheet, used = Sheet(name, [], 0, [], separator, encoding), 0
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
     try:
-        for row in reader:
-            sheet.rows.append(row)
-            sheet.lines.append("".join(physical[used : reader.line_num]))
-            used = reader.line_num
+        return Sheet(name, list(reader), 0, separator, encoding)
     except csv.Error as error:
         raise InputError(f"{name}, line {reader.line_num}: {error}") from None
-    return sheet
 
 
 def _workbook_rows(path: Path) -> list[list[str]]:

@@ -1,19 +1,21 @@
-"""Walks the PATHs and yields one submission at a time, so that a class is never in memory at once."""
+"""Walks the PATHs and yields one attempt at a time, so that a class is never in memory at once."""
 
 import contextlib
 import re
 from collections import defaultdict
 from collections.abc import Collection, Generator, Iterator
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from autograder.common.errors import InputError
 from autograder.common.text import storable
-from autograder.intake import claims
-from autograder.intake.choose import choose, is_gradable, is_notebook, is_zip
+from autograder.intake.choose import OUR_FOLDERS, Chosen, choose, is_gradable, is_zip, no_notebook
 from autograder.intake.items import Item, file_item, folder_items, is_junk_name, zip_items
 from autograder.intake.notebook import language_of
+from autograder.lms import inbox
+from autograder.lms.interface import Claim
+from autograder.lms.systems import read_download
+from autograder.model.status import Status
 from autograder.model.submission import Submission
 from autograder.model.work import Work
 from autograder.otter.archive import Bundle
@@ -28,10 +30,11 @@ Found = tuple[Submission, Work | None]
 class Intake:
     def __init__(self, bundle: Bundle, left_out: Collection[Path] = (), extension: str = "") -> None:
         self._bundle, self._left_out, self._extension = bundle, left_out, extension
-        self._provided = {name.partition("/")[0] for name in bundle.files} | {"tests"}
+        self._provided = {name.partition("/")[0] for name in bundle.files} | OUR_FOLDERS
         self.passed_over: list[tuple[str, str]] = []  # each path, and why
 
     def read(self, path: Path) -> Generator[Found, None, None]:
+        """A student's attempts share an id, and come oldest first."""
         if not path.exists():
             raise InputError(f"no such file or folder: {path}")
         count = 0
@@ -45,30 +48,32 @@ class Intake:
 
     def _read(self, path: Path, name: str) -> Iterator[Found]:
         if path.is_dir():
-            yield from self._class(list(folder_items(path, self._left_out)), "")
+            # An index says where grades and the token go, so one that came inside a student's files is never read.
+            index = inbox.read_index((path / inbox.INDEX).read_bytes()) if (path / inbox.INDEX).is_file() else None
+            yield from self._class(list(folder_items(path, self._left_out)), "", index)
             return
         item = file_item(path, (name,))
         if inside := self._download_in([item]):
             yield from self._class(inside, "")
+        elif claims := [claim for claim in self._claims([item]) if claim.evidence != "weak"]:
+            yield from self._attempts(claims, {item.name: [item]}, "")
         else:
-            claim = claims.claims({item.name: [item]}).get(item.name)
-            # One name alone is thin evidence of Canvas, and two students taken for one would lose a row.
-            claim = None if claim and claim.lms == "canvas" and len(claim.attachment) < 5 else claim
-            yield self._claimed([(claim, [item])], "") if claim else self._plain([item], "")
+            yield self._plain([item], "")
 
-    def _class(self, items: list[Item], prefix: str) -> Iterator[Found]:
+    def _class(self, items: list[Item], prefix: str, index: inbox.Index | None = None) -> Iterator[Found]:
         entries = _by_top_name(items)
-        claimed = claims.claims(entries)
+        claims, own_files = (index.claims(), (inbox.INDEX,)) if index else read_download(entries, self._bundle.name)
         by_student = defaultdict(list)
-        for name, claim in claimed.items():
-            by_student[claim.lms, claim.id].append((claim, entries[name]))
-        for attempts in by_student.values():
-            yield self._claimed(attempts, prefix)
+        for claim in claims:
+            by_student[claim.submission.id].append(claim)
+        for own in by_student.values():
+            yield from self._attempts(own, entries, prefix)
+        taken = {*own_files, *(claim.submission.file for claim in claims)}
         for name, entry in entries.items():
-            if name in claimed or (claimed and name in ("index.html", claims.GRADESCOPE_METADATA)):
+            if name in taken:
                 continue
             is_file = len(entry[0].parts) == 1
-            if (inside := self._download_in(entry)) and not _may_be_one_student(name, inside):
+            if (inside := self._download_in(entry)) and not self._may_be_one_student(name, inside):
                 yield from self._class(inside, f"{prefix}{name}/")
             elif name in self._provided:
                 self.passed_over.append((prefix + name, "part of the assignment"))
@@ -89,59 +94,84 @@ class Intake:
                     inside = zip_items(entry[0], opened)
                 except InputError:
                     return []
-                if _is_download(inside):
+                if self._is_download(inside):
                     self._opened.push(opened.pop_all())
                     return inside
             return []
         else:
             return []
-        return inside if _is_download(inside) else []
+        return inside if self._is_download(inside) else []
+
+    def _claims(self, items: list[Item]) -> list[Claim]:
+        return read_download(_by_top_name(items), self._bundle.name)[0]
+
+    def _is_download(self, items: list[Item]) -> bool:
+        for _ in range(_MOST_WRAPPERS):
+            if self._claims(items):
+                return True
+            if len(entries := _by_top_name(items)) != 1:
+                break
+            items = [item.below(1) for item in next(iter(entries.values())) if len(item.parts) > 1]
+        return False
+
+    def _may_be_one_student(self, name: str, items: list[Item]) -> bool:
+        """A student's own folder can hold a file named like final_1_101_v2.ipynb."""
+        claims = self._claims(items)
+        is_one_guess = len({claim.submission.id for claim in claims}) == 1 and claims[0].evidence != "certain"
+        return is_one_guess and not name.lower().startswith(("submissions", "submitted"))
 
     def _plain(self, entry: list[Item], prefix: str) -> Found:
-        top = entry[0].parts[0]
-        file, work, problem = choose(entry, self._bundle)
-        return self._finish(Submission(f"file:{prefix}{top}", prefix + (file or top), problem=problem), work)
+        top, chosen = entry[0].parts[0], choose(entry, self._bundle)
+        return _found(Submission(f"file:{prefix}{top}", ""), prefix + (chosen.file or top), chosen)
 
-    def _claimed(self, entries: list[tuple[claims.Claim, list[Item]]], prefix: str) -> Found:
-        attempts = defaultdict(list)
-        for claim, items in entries:
-            attempts[claim.feedback_prefix if claim.lms == "brightspace" else claim.submitted].append((claim, items))
-        ordered = sorted(attempts.values(), key=_recency)
-        for attempt in ordered[:-1]:
-            self.passed_over += [(prefix + items[0].parts[0], "another attempt counts") for _, items in attempt]
-        claim = ordered[-1][0][0]
-        own_names = {
-            (replace(item, parts=(each.rest, *item.parts[1:])) if each.rest else item.below(len(item.parts) > 1)): item
-            for each, items in ordered[-1]
-            for item in items
-        }
-        file, work, problem = choose(list(own_names), self._bundle)
-        if len(ordered) > 1 and any(attempt[0][0].submitted is None for attempt in ordered):
-            work, problem = None, "Several attempts: their dates cannot be read, so keep only the latest"
-        paths = {own.path: item.path for own, item in own_names.items()}
-        submission = Submission(
-            id=f"{claim.lms}:{claim.id}",
-            file=prefix + paths.get(file, ordered[-1][0][1][0].parts[0]),
-            lms=claim.lms,
-            students=claim.students,
-            submitted=claim.submitted,
-            flagged_late=any(each.flagged_late for each, _ in ordered[-1]),
-            feedback_prefix=claim.feedback_prefix,
-            problem=problem,
-        )
-        return self._finish(submission, work)
-
-    def _finish(self, submission: Submission, work: Work | None) -> Found:
-        submission.language = language_of(work) if work else ""
-        return submission, work
+    def _attempts(self, claims: list[Claim], entries: dict[str, list[Item]], prefix: str) -> Iterator[Found]:
+        """One student's."""
+        by_attempt = defaultdict(list)
+        for claim in claims:
+            by_attempt[claim.attempt].append(claim)
+        attempts = sorted(by_attempt.values(), key=_timestamp)
+        if len(attempts) > 1 and not any(claim.submission.problem for claim in claims) and not _timestamp(attempts[0]):
+            problem = Status("several attempts", "their dates cannot be read, so keep only the latest")
+            yield _found(claims[-1].submission, prefix + claims[-1].submission.file, Chosen(problem=problem))
+            return
+        has_notebook = False
+        for attempt in attempts:
+            submission = attempt[0].submission
+            if any(claim.submission.flagged_late for claim in attempt):
+                submission = replace(submission, flagged_late=True)
+            own = {own: item for claim in attempt for own, item in _as_handed_in(claim, entries)}
+            chosen = Chosen(problem=submission.problem) if submission.problem else choose(list(own), self._bundle)
+            if has_notebook and chosen.work and chosen.work.is_script:  # a helper sent later is not the answer
+                chosen = Chosen(problem=no_notebook(list(own)))
+            has_notebook = has_notebook or bool(chosen.work and not chosen.work.is_script)
+            file = next((item.path for each, item in own.items() if each.path == chosen.file), submission.file)
+            yield _found(submission, prefix + file, chosen)
 
 
-def _recency(attempt: list[tuple[claims.Claim, list[Item]]]) -> tuple[bool, datetime]:
-    """A later upload of only a report or a helper does not replace the notebook."""
-    items = [item for _, each in attempt for item in each if not item.is_junk]
-    has_work = any(is_zip(item) or is_notebook(item) for item in items)
-    moment = attempt[0][0].submitted or datetime.min
-    return has_work, moment.replace(tzinfo=None) - (moment.utcoffset() or datetime.resolution * 0)
+def _found(submission: Submission, file: str, chosen: Chosen) -> Found:
+    language = language_of(chosen.work) if chosen.work else ""
+    return (
+        replace(
+            submission, file=file, problem=chosen.problem, language=language, replaced_modules=chosen.replaced_modules
+        ),
+        chosen.work,
+    )
+
+
+def _timestamp(attempt: list[Claim]) -> float:
+    moment = attempt[0].submission.submitted
+    return moment.timestamp() if moment else 0
+
+
+def _as_handed_in(claim: Claim, entries: dict[str, list[Item]]) -> Iterator[tuple[Item, Item]]:
+    """Each file under the name that the student gave it, and as it is in the download."""
+    for item in entries.get(claim.submission.file, []):
+        if claim.own_name:
+            yield replace(item, parts=(claim.own_name, *item.parts[1:])), item
+        elif not claim.folder:
+            yield item.below(len(item.parts) > 1), item
+        elif item.parts[1] == claim.folder and len(item.parts) > 2:
+            yield item.below(2), item
 
 
 def _by_top_name(items: list[Item]) -> dict[str, list[Item]]:
@@ -150,21 +180,3 @@ def _by_top_name(items: list[Item]) -> dict[str, list[Item]]:
         if not is_junk_name(item.parts[0]) and not (item.is_junk and len(item.parts) == 1):
             entries[item.parts[0]].append(item)
     return entries
-
-
-def _may_be_one_student(name: str, items: list[Item]) -> bool:
-    """A student's own folder can hold a file named like tp_1_101_final.ipynb."""
-    found = claims.claims(_by_top_name(items)).values()
-    is_thin = {claim.lms for claim in found} == {"canvas"} and len({claim.id for claim in found}) == 1
-    return is_thin and not name.lower().startswith("submissions")
-
-
-def _is_download(items: list[Item]) -> bool:
-    for _ in range(_MOST_WRAPPERS):
-        entries = _by_top_name(items)
-        if claims.claims(entries):
-            return True
-        if len(entries) != 1:
-            break
-        items = [item.below(1) for item in next(iter(entries.values())) if len(item.parts) > 1]
-    return False

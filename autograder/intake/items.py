@@ -7,6 +7,7 @@ import lzma
 import os
 import posixpath
 import re
+import shutil
 import stat
 import unicodedata
 import zipfile
@@ -136,8 +137,10 @@ def _read_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
     ):  # the others unpack without bound
         raise InputError("the zip file uses an unusual compression method; unpack it and grade the folder")
     try:
-        with archive.open(entry) as member:
-            return member.read(entry.file_size + 1)
+        # Piece by piece, which holds one copy where a single read would hold three.
+        with archive.open(entry) as member, io.BytesIO() as content:
+            shutil.copyfileobj(member, content)
+            return content.getvalue()
     except _ZIP_ERRORS:
         raise InputError("the zip file is damaged") from None
 

@@ -1,1 +1,1 @@
-"""Moodle, Canvas, Brightspace and Gradescope, and matching their people to submissions."""
+"""One module for each LMS behind `interface`, reached through `systems`; and matching people to submissions."""

@@ -17,10 +17,10 @@ from hypothesis import strategies as st
 from autograder.common.dates import parse_moment
 from autograder.common.errors import InputError
 from autograder.common.files import read_tree, write_tree
-from autograder.intake import claims
 from autograder.intake.discover import Intake
 from autograder.intake.items import Item
 from autograder.intake.notebook import read_notebook
+from autograder.lms.systems import read_download
 from autograder.model.limits import Limits
 from autograder.otter.archive import Bundle
 from support import FULL, code_cell, zipped
@@ -151,7 +151,7 @@ STATUSES = {
 @pytest.mark.parametrize("name", SAME_SCORE)
 def test_file_gets_the_same_score(small, graders, take_in, name):
     [(submission, work)] = take_in({name: SAME_SCORE[name](small)})
-    assert (submission.file, submission.problem) == (name, "")
+    assert (submission.file, submission.problem) == (name, None)
     result = graders["sealed"].grade(work, Limits())
     assert (result.scores, result.errors) == (FULL, [])
 
@@ -164,7 +164,7 @@ def test_file_gets_a_status_and_the_batch_goes_on(small, take_in, name):
     (submission, work), (_, classmate) = take_in(files)
     assert time.thread_time() - started < 3
     assert (submission.file, work, classmate is not None) == (name, None, True)
-    assert re.match(status, submission.problem), submission.problem
+    assert re.match(status, str(submission.problem)), submission.problem
 
 
 def test_graded_cell_turned_into_text_loses_only_its_question(small, graders):
@@ -182,8 +182,8 @@ def test_every_file_is_a_row_or_is_listed(small, take_in):
             "data/numbers.csv": b"",
         }
     )
-    assert [(each.file, each.problem) for each, _ in found] == [
-        ("ada/deep/hw.ipynb", ""),
+    assert [(each.file, each.problem and str(each.problem)) for each, _ in found] == [
+        ("ada/deep/hw.ipynb", None),
         ("bob", "No notebook: found nothing"),
     ]
     assert take_in.passed_over.keys() == {"notes.txt", "data"}
@@ -192,7 +192,10 @@ def test_every_file_is_a_row_or_is_listed(small, take_in):
 def test_link_to_a_classmate_is_refused(small, tmp_path):
     write_tree(tmp_path, {"ada/hw.ipynb": small.notebook(), "bob/notes": b""})
     os.symlink("../ada/hw.ipynb", tmp_path / "bob/hw.ipynb")
-    assert [each.problem[:7] for each, _ in Intake(Bundle.open(small.zip)).read(tmp_path)] == ["", "Refused"]
+    assert [each.problem and each.problem.kind for each, _ in Intake(Bundle.open(small.zip)).read(tmp_path)] == [
+        None,
+        "refused",
+    ]
 
 
 @pytest.mark.parametrize("as_zip", [False, True])
@@ -208,6 +211,7 @@ def test_link_to_a_classmate_is_refused(small, tmp_path):
         ("81234-5678 - Ada Exemple - 5 oct. 2026 20 h 03 - tp - 1.ipynb", "brightspace:81234", "Ada Exemple"),
         ("exempleada_3141_987654_hw.ipynb", "canvas:3141", "exempleada"),
         ("exempleada_LATE_3141_987654_01_hw-2.ipynb", "canvas:3141", "exempleada"),
+        ("exempleada_3141_98765_300123450_lab.ipynb", "canvas:3141", "exempleada"),
         ("team_2_3141_987654_hw.ipynb", "canvas:3141", "team_2"),
         ("team_2_LATE_3141_987654_hw.ipynb", "canvas:3141", "team_2"),
         ("LATE_anon_aB3xZ_987654_hw.ipynb", "canvas:aB3xZ", "anon aB3xZ"),
@@ -216,7 +220,7 @@ def test_link_to_a_classmate_is_refused(small, tmp_path):
 def test_download_tells_whose_it_is(small, take_in, name, identifier, who, as_zip):
     [(submission, work)] = take_in({name: small.notebook()}, as_zip=as_zip)
     assert (submission.id, submission.who, submission.file, work is not None) == (identifier, who, name, True)
-    assert submission.flagged_late == ("LATE" in name)
+    assert submission.flagged_late == ("LATE" in name if identifier.startswith("canvas") else None)
 
 
 def test_flat_files_of_one_student_go_together(small, take_in):
@@ -224,23 +228,89 @@ def test_flat_files_of_one_student_go_together(small, take_in):
     assert work.files["helper.py"] == b"x = 1"
 
 
-def test_ordinary_names_are_not_taken_for_canvas(small, take_in):
-    assert len(take_in({f"lab_2026_1005_{name}.ipynb": small.notebook() for name in ("ada", "bob")})) == 2
-    found = take_in({f"{name}/tp_1_101_final.ipynb": small.notebook() for name in ("cy", "di")})
-    assert len({submission.id for submission, _ in found}) == 4
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["lab_2026_1005_ada.ipynb", "lab_2026_1005_bob.ipynb"],
+        ["cy/tp_1_101_final.ipynb", "di/tp_1_101_final.ipynb"],
+        ["cy/model_2101_300123450_v2.ipynb", "di/model_2101_300123451_v2.ipynb"],
+        ["lab_3_300123450_ada.ipynb", "lab_3_300123451_bob.ipynb"],
+        ["lab_3_300123450_ada.py", "lab_3_300123451_bob.py"],
+        ["csi_4106_300123450_ada.ipynb", "csi_4106_300123451_bob.ipynb"],
+        ["lab_3_300123450_ada.ipynb", "tp_3_300123451_bob.ipynb", "devoir_1_300123452_cy.ipynb"],
+        ["regression_3_300123450_ada.zip", "regression_3_300123451_bob.zip", "lab_4_300123452_cy.zip"],
+    ],
+)
+def test_ordinary_names_are_not_taken_for_canvas(small, take_in, tmp_path, names):
+    found = take_in(dict.fromkeys(names, small.notebook()))
+    assert sorted(each.id for each, _ in found) == sorted(f"file:{name.partition('/')[0]}" for name in names)
+    singly = [Intake(Bundle.open(small.zip)).read(tmp_path / "download" / name) for name in names if "/" not in name]
+    assert all(each.lms == "" for path in singly for each, _ in path)
 
 
-def test_latest_attempt_counts(small, take_in):
-    folders = [
-        f"1-2 - Ada E - {date}" for date in ("Oct 9, 2026 1103 PM", "Oct 10, 2026 1215 AM", "Sep 30, 2026 900 AM")
+def test_a_file_named_with_numbers_is_read_like_the_rest_of_its_canvas_class(small, take_in):
+    names = {
+        "exempleada_3141_98765_300123450_lab.ipynb": "3141",
+        "roybob_3142_98766_lab.ipynb": "3142",
+        "lisam_3143_98767_300123450_2026_lab.ipynb": "3143",
+        "team_101_3144_98768_lab.ipynb": "3144",
+        "arczoé_LATE_3145_98769_300123450_lab.ipynb": "3145",
+    }
+    found = take_in(dict.fromkeys(names, small.notebook()))
+    assert {each.file: each.students[0].lms_id for each, _ in found} == names
+
+
+def test_every_attempt_is_yielded_oldest_first(small, take_in):
+    dates = ("Sep 30, 2026 900 AM", "Oct 9, 2026 1103 PM", "Oct 10, 2026 1215 AM", "Oct 11, 2026 100 PM")
+    first, second, third, fourth = (f"1-2 - Ada E - {date}" for date in dates)
+    files = {f"{first}/hw.ipynb": small.notebook(), f"{second}/hw.ipynb": small.notebook(end="2")}
+    found = take_in({**files, f"{third}/report.pdf": b"%PDF", f"{fourth}/helper.py": b"x = 1", "index.html": b""})
+    assert [(each.id, each.submitted.day, str(each.problem), bool(work)) for each, work in found] == [
+        ("brightspace:1", 30, "None", True),
+        ("brightspace:1", 9, "None", True),
+        ("brightspace:1", 10, "No notebook: found report.pdf", False),
+        ("brightspace:1", 11, "No notebook: found helper.py", False),
     ]
-    files = {f"{folder}/hw.ipynb": small.notebook(end=repr(folder)) for folder in folders}
-    [(submission, _)] = take_in({**files, "1-2 - Ada E - Oct 11, 2026 100 PM/report.pdf": b"%PDF", "index.html": b""})
-    assert (submission.file, submission.submitted) == (
-        f"{folders[1]}/hw.ipynb",
-        datetime(2026, 10, 10, 0, 15),
-    )
-    assert len(take_in.passed_over) == 3
+    assert not take_in.passed_over
+
+
+def test_attempts_whose_order_is_unknown_are_not_graded(small, take_in):
+    [(submission, work)] = take_in({f"1-2 - Ada E - {day} okt 2026/hw.ipynb": small.notebook() for day in (9, 10)})
+    assert (submission.problem.kind, work) == ("several attempts", None)
+
+
+@pytest.mark.parametrize("root", ["", "submitted/"])
+def test_nbgrader_tree_gives_this_assignment_and_its_times(small, take_in, root):
+    files = {
+        "ada/small/course.ipynb": small.notebook(),
+        "ada/small/timestamp.txt": b"2026-10-05 20:03:11.948203 UTC\n",
+        "ada/ps0/course.ipynb": small.notebook(end="'earlier'"),
+        "ada/ps0/timestamp.txt": b"2026-09-01 10:00:00.000000 UTC",
+        "bob/small/course.ipynb": small.notebook(),
+        "bob/small/timestamp.txt": b"2026-10-05 20:03:11.000000 America/Toronto",
+        "cy/ps0/timestamp.txt": b"2026-09-01 10:00:00.000000 UTC",
+    }
+    ada, bob, cy = (each for each, _ in take_in({root + name: data for name, data in files.items()}))
+    assert (ada.who, ada.file, ada.problem) == ("ada", f"{root}ada/small/course.ipynb", None)
+    assert [each.submitted.astimezone(UTC).hour for each in (ada, bob)] == [20, 0]
+    assert (cy.id, cy.problem.kind) == ("nbgrader:cy", "no submission")
+
+
+def test_nbgrader_tree_that_does_not_name_the_assignment_is_refused(small, take_in):
+    with pytest.raises(InputError, match=r"several assignments \(ps1, ps2\)"):
+        take_in({f"ada/{name}/timestamp.txt": b"" for name in ("ps1", "ps2")})
+
+
+@pytest.mark.parametrize("name", ["pkg/shapes.py", "shapes.py", "shapes (1).py"])
+def test_module_to_complete_is_kept_and_another_edited_one_is_reported(small, tmp_path, name):
+    bundle = Bundle.open(small.zip)
+    bundle.files |= {"pkg/shapes.py": b"...", "util.py": b"x = 1\n", "plots.py": b"y = 1\n"}
+    bundle.manifest.student_modules = ["pkg/shapes.py"]
+    files = {name: b"done", "util.py": b"x = 2\n", "plots.py": b"y = 1\r\n", "gradekit/words.py": b""}
+    write_tree(tmp_path / "ada", {"hw.ipynb": small.notebook(), **files})
+    [(submission, work)] = Intake(bundle).read(tmp_path)
+    assert work.files == {"pkg/shapes.py": b"done", name: b"done"}
+    assert submission.replaced_modules == ["util.py"]
 
 
 def test_gradescope_team_has_all_its_members(small, take_in):
@@ -316,4 +386,4 @@ def test_any_file_is_read_or_refused(data):
     ).map("".join)
 )
 def test_any_name_is_claimed_or_left(name):
-    assert all(claim.students for claim in claims.claims({name: [Item((name,))]}).values())
+    assert all(claim.submission.students for claim in read_download({name: [Item((name,))]}, "")[0])

@@ -1,11 +1,10 @@
-"""Marks in from a sheet, late penalties, and grades out to each LMS."""
+"""Grade files and feedback zips, for each LMS."""
 
 import csv
 import io
 import shutil
 import zipfile
 
-import openpyxl
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -25,14 +24,26 @@ MOODLE = {
     "Someone Else_4799_assignsubmission_file/hw.ipynb": {},
     "Vide Nul_4713_assignsubmission_file/hw.ipynb": None,
 }
-WORKSHEET = """Identifiant,"Nom complet",Groupe,Note,"Note maximale","Dernière modification (travail remis)","Feedback par commentaires"
-Participant4711,"Ada Exemple",,,"20,00","lundi 5 octobre 2026, 23:59","Déjà là"
-Participant4712,"Zoé D'Arc",,,"20,00","mercredi 7 octobre 2026, 00:30",
-Participant4713,"Vide Nul",,"3,00","20,00",-,
-Participant52,"Pas Membre",,"9,50","20,00",-,
-Participant60,"Membre Un","Équipe A",,"20,00",-,
-Participant61,"Membre Deux","Équipe A",,"20,00",-,
-Participant4799,"Autre Personne",,,"20,00",-,
+WORKSHEET = """Identifiant,"Nom complet",Statut,Note,"Note maximale","Dernière modification (travail remis)","Dernière modification (note)","Feedback par commentaires"
+Participant4711,"Ada Exemple",,,"20,00","lundi 5 octobre 2026, 23:59","mardi 6 octobre 2026, 09:05","Déjà là"
+Participant4712,"Zoé D'Arc",,,"20,00","mercredi 7 octobre 2026, 00:30",-,
+Participant4713,"Vide Nul",,"3,00","20,00",-,-,
+Participant52,"Pas Membre",,"9,50","20,00",-,-,
+Participant4799,"Autre Personne",,,"20,00",-,-,
+"""
+TEAMS = """Identifier,Full name,Group,Grade,Maximum grade,Last modified (grade)
+Participant 52,Pas Membre,Équipe B,,20.00,-
+Participant 60,Membre Un,Équipe A,,20.00,-
+Participant 61,Membre Deux,Équipe A,,20.00,-
+Participant 4711,Ada Exemple,Default group,,20.00,-
+"""
+CANVAS = {"exempleada_3141_9001_hw.ipynb": {}, "roybob_LATE_3142_9002_hw.ipynb": {}}
+GRADEBOOK = """Student;ID;SIS Login ID;Section;Quiz (1);Lab 1 (2718);Current Score
+;;;;;Manual Posting;
+    Points Possible;;;;5,00;50,00;(read only)
+Exemple, Ada;3141;ada;A;4,5;;90
+Roy, Bob;3142;bob;A;;EX;
+Li, Sam;3143;sam;A;3;12;60
 """
 BRIGHTSPACE = {
     "1-9 - Ada Exemple - Oct 5, 2026 1159 PM/hw.ipynb": {},
@@ -74,27 +85,54 @@ def column(text, name, **dialect):
 
 
 @pytest.mark.parametrize(("separator", "encoding"), [(",", "utf-8-sig"), (";", "cp1252"), ("\t", "utf-16")])
-def test_moodle_worksheet_is_filled_in_its_own_format(graded, separator, encoding):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(csv.reader(io.StringIO(WORKSHEET)))
-    outcome, filled = export(graded(MOODLE), text.getvalue().encode(encoding))
-    expected = list(csv.reader(io.StringIO(WORKSHEET)))
-    for row, grade in ((1, "14.00"), (2, "10.00"), (5, "14.00"), (6, "14.00")):
-        expected[row][3] = grade
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(expected)
-    assert filled == text.getvalue().encode(encoding)
+def test_moodle_gets_only_the_cells_that_it_needs_in_the_format_of_its_file(graded, separator, encoding):
+    def saved(rows):
+        text = io.StringIO()
+        csv.writer(text, delimiter=separator).writerows(rows)
+        return text.getvalue().encode(encoding)
+
+    outcome, filled = export(graded(MOODLE), saved(csv.reader(io.StringIO(WORKSHEET))))
+    assert filled == saved(
+        [
+            ["Identifiant", "Nom complet", "Note", "Dernière modification (note)"],
+            ["Participant4711", "Ada Exemple", "14.00", "2026-10-06 09:05"],
+            ["Participant4712", "Zoé D'Arc", "10.00", "-"],
+        ]
+    )
     assert sorted(line.partition(":")[0] for line in outcome.left_alone) == [
         "No result",
         *["No submission matched"] * 2,
-        "Unmatched submission",
+        *["Unmatched submission"] * 2,
     ]
-    assert [name.split("_")[1] for name in zipfile.ZipFile(outcome.feedback).namelist()] == [
-        "4711",
-        "4712",
-        "60",
-        "61",
-    ]
+    assert [name.split("_")[1] for name in zipfile.ZipFile(outcome.feedback).namelist()] == ["4711", "4712"]
+    assert ["filled.csv" in outcome.steps[0], "filled-feedback.zip" in outcome.steps[1]] == [True, True]
+    assert ("separator" in outcome.steps[0]) == (separator != ",")
+
+
+def test_moodle_team_gets_its_feedback_under_the_number_of_its_group(graded):
+    out = graded({"Équipe A_52_assignsubmission_file/hw.ipynb": {}, "Ada Exemple.ipynb": {}})
+    outcome, filled = export(out, TEAMS)
+    assert column(filled.decode(), "Identifier") == ["Participant 60", "Participant 61", "Participant 4711"]
+    assert zipfile.ZipFile(outcome.feedback).namelist() == ["Équipe A_52_assignsubmission_file/feedback.html"]
+    assert outcome.by_hand == ["Ada Exemple (row 5)"]
+
+
+def test_draft_is_left_alone_until_allowed(graded):
+    out, text = graded(MOODLE), WORKSHEET.replace('Arc",', 'Arc",Brouillon (non remis)')
+    outcome, filled = export(out, text)
+    assert column(filled.decode(), "Note") == ["14.00"]
+    assert any(line.startswith("Not changed: Zoé D'Arc (row 3): a draft") for line in outcome.left_alone)
+    assert column(export(out, text, allow_drafts=True)[1].decode(), "Note") == ["14.00", "10.00"]
+
+
+def test_bonus_is_cut_at_the_maximum_only_where_the_lms_would_skip_the_grade(graded):
+    out = graded(MOODLE)
+    (out / "scoring.toml").write_text('drop = ["essay"]\nbonus = ["second"]')
+    outcome, filled = export(out, WORKSHEET)
+    assert column(filled.decode(), "Note") == ["20.00", "20.00"]
+    assert any("bonus is cut for Ada Exemple (row 2)." in line for line in outcome.warnings)
+    filled = export(out, "Username,First Name,Last Name,Lab Points Grade <Numeric MaxPoints:5>\n#a,Ada,Exemple,\n")[1]
+    assert filled.decode().splitlines()[1] == "#a,7.00,#"
 
 
 def test_export_waits_for_manual_marks(graded):
@@ -110,7 +148,11 @@ def test_brightspace_never_guesses_between_namesakes(graded):
     header = "OrgDefinedId,Username,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:5 Weight:10>,End-of-Line Indicator\r\n"
     rows = "#001,#aex,EXEMPLE,Ada,,#\r\n#002,#broy01,Roy,Bob,,#\r\n#003,#broy02,Roy,Bob,1,#\r\n#004,#sli1,Li,Sam,,#\r\n#005,#sli2,Li,Sam,,#\r\n"
     outcome, filled = export(graded(BRIGHTSPACE), header + rows)
-    assert filled.decode() == header + rows.replace("Ada,", "Ada,3.50").replace("Bob,,", "Bob,2.50,")
+    assert filled.decode().splitlines() == [
+        "OrgDefinedId,Username,Lab Points Grade <Numeric MaxPoints:5 Weight:10>,End-of-Line Indicator",
+        "#001,#aex,3.50,#",
+        "#002,#broy01,2.50,#",
+    ]
     assert any(line.startswith("Namesakes: 3-9 - Sam Li") for line in outcome.left_alone)
     assert zipfile.ZipFile(outcome.feedback).namelist()[0] == "1-9 - Ada Exemple - Oct 5, 2026 1159 PM/feedback.html"
 
@@ -118,99 +160,58 @@ def test_brightspace_never_guesses_between_namesakes(graded):
 def test_two_students_cannot_share_one_row(graded):
     out = graded({**BRIGHTSPACE, "4-9 - Sam Li - Oct 9, 2026 803 PM/hw.ipynb": {"triple": WRONG}})
     outcome, filled = export(out, "Username,First Name,Last Name,Lab Points Grade\n#aex,Ada,Exemple,\n#sli,Sam,Li,\n")
-    assert column(filled.decode(), "Lab Points Grade") == ["7.00", ""]
+    assert column(filled.decode(), "Lab Points Grade") == ["7.00"]
     assert any(line.startswith("Several submissions: Sam Li") for line in outcome.left_alone)
 
 
-def test_canvas_gradebook_keeps_its_other_columns_and_excuses(graded):
-    out = graded({"exempleada_3141_9001_hw.ipynb": {}, "roybob_LATE_3142_9002_hw.ipynb": {}})
-    text = "Student;ID;SIS Login ID;Section;Quiz (1);Lab 1 (2718)\n;;;;;Manual Posting\n    Points Possible;;;;5,00;50,00\n"
-    text += "Exemple, Ada;3141;ada;A;4,5;\nRoy, Bob;3142;bob;A;;EX\n"
+def test_canvas_gets_no_other_assignment_and_no_other_student(graded):
+    out = graded(CANVAS)
     with pytest.raises(InputError, match=r"--column .*Quiz.*Lab 1"):
-        export(out, text)
-    assert export(out, text, column="lab 1")[1].decode() == text.replace("4,5;", "4,5;35.00")
+        export(out, GRADEBOOK)
+    assert export(out, GRADEBOOK, column="lab 1")[1].decode().splitlines() == [
+        "Student;ID;SIS Login ID;Section;Lab 1 (2718)",
+        "Exemple, Ada;3141;ada;A;35.00",
+    ]
+
+
+def test_canvas_work_flagged_late_waits_for_its_time(graded):
+    out, text = graded(CANVAS), GRADEBOOK.replace("EX", "")
+    (out / "deadline.toml").write_text(DEADLINE)
+    with pytest.raises(InputError, match=r"late, but not when.*roybob"):
+        export(out, text, column="Lab 1")
+    (out / "deadline.toml").write_text(DEADLINE + '[submitted]\n"3142" = 2026-10-06T09:00:00')
+    outcome, filled = export(out, text, column="Lab 1")
+    assert column(filled.decode(), "Lab 1 (2718)", delimiter=";") == ["35.00", "30.00"]
+    assert "Roy, Bob" in outcome.steps[0]
+    assert "Canvas deducts again" in outcome.steps[0]
+    [page] = (out / "feedback").glob("roybob*")
+    assert "6 / 10" in page.read_text()
+    assert table(out)["roybob_LATE_3142_9002_hw.ipynb"]["total_points_earned"] == "6.0"
+
+
+@pytest.mark.parametrize("partners", ['"3141" = ["Sam Li"]', "exempleada = 3143", '"exempleada" = "SAM"'])
+def test_declared_partner_shares_the_grade(graded, partners):
+    out = graded(CANVAS)
+    (out / "partners.toml").write_text(partners)
+    assert column(export(out, GRADEBOOK, column="Lab 1")[1].decode(), "ID", delimiter=";") == ["3141", "3143"]
+
+
+@pytest.mark.parametrize(
+    ("partners", "cause"),
+    [('"3141" = ["Sam"  "Li"]', "line 1"), ('"3141" = ["Cy"]', "nobody .* is 'Cy'"), ("cy = []", "no submission is")],
+)
+def test_faulty_partners_name_their_cause(graded, partners, cause):
+    out = graded(CANVAS)
+    (out / "partners.toml").write_text(partners)
+    with pytest.raises(InputError, match=f"partners.toml: .*{cause}"):
+        export(out, GRADEBOOK, column="Lab 1")
 
 
 def test_gradescope_team_and_plain_files_are_matched_by_identifier(graded):
     metadata = b"s_1:\n  :submitters:\n  - {':name': A, ':sid': '001'}\n  - {':name': B, ':email': B@example.org}\n"
     out = graded({"gs/submission_metadata.yml": metadata, "gs/s_1/hw.ipynb": {}, "cy3.ipynb": {"triple": WRONG}})
     text = "OrgDefinedId,Username,Email,Lab Points Grade\n#001,#a,,\n#002,#b,b@example.org,\n#003,#cy3,,\n#1,#d,,\n"
-    assert column(export(out, text)[1].decode(), "Lab Points Grade") == ["7.00", "7.00", "5.00", ""]
-
-
-@pytest.mark.parametrize(
-    ("more", "penalties"),
-    [
-        ("", [0, 1, 4]),
-        ("grace_minutes = 5\nmax_percent = 25", [0, 0, 2.5]),
-        ('[extensions]\n"LI, Sam" = 2026-10-10T00:03:00Z', [0, 1, 0]),
-        ('[submitted]\n"1" = "25 oct. 2026 10 h 00"', [7, 1, 4]),
-    ],
-)
-def test_late_penalty(graded, more, penalties):
-    out = graded(BRIGHTSPACE)
-    (out / "deadline.toml").write_text(DEADLINE + more)
-    export(out, "Username,Lab Points Grade\n#broy01,\n")
-    rows = list(table(out).values())[1:]
-    assert [float(row["late_penalty"]) for row in rows] == penalties
-    assert float(rows[2]["total_points_earned"]) == 7 - penalties[2]
-
-
-def test_moodle_times_come_from_its_worksheet(graded):
-    out = graded(MOODLE)
-    (out / "deadline.toml").write_text(DEADLINE + 'moodle_worksheet = "lms.csv"')
-    outcome, filled = export(out, WORKSHEET)
-    assert column(filled.decode(), "Note")[:2] == ["14.00", "6.00"]
-    assert "No submission time" in outcome.warnings[0]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ("timezone", "zone", "zone"),
-        ("Toronto", "Toronta", "not a time zone"),
-        ("T23:59:00", "", "date and a time"),
-        ("= 10", "= 110", "100"),
-    ],
-)
-def test_faulty_deadline_names_its_cause(graded, old, new, cause):
-    out = graded(BRIGHTSPACE)
-    (out / "deadline.toml").write_text(DEADLINE.replace(old, new))
-    with pytest.raises(InputError, match=cause):
-        export(out, "Username,Lab Points Grade\n#broy01,\n")
-
-
-def test_marks_from_a_sheet_as_people_type_it(graded):
-    out = graded(BRIGHTSPACE)
-    text = "Notes du TP\n\nNOM;Essay ;Essay commentaire;second;raison\nexemple, ada;2,5;Très bien;;\n;;;;\nSam Li;1/3;;0;Copié\n"
-    (out / "marks.csv").write_bytes(text.encode("cp1252"))
-    assert api.import_marks(out, out / "marks.csv") == (3, [])
-    assert [row["total_points_earned"] for row in table(out).values()] == ["10.0", "9.5", "5.0", "6.0"]
-    assert api.import_marks(out, out / "final_grades.csv") == (0, [])
-    workbook = openpyxl.Workbook()
-    for row in (["id", "essay"], [2, 0.5]):
-        workbook.active.append(row)
-    workbook.save(out / "marks.xlsx")
-    assert api.import_marks(out, out / "marks.xlsx") == (1, [])
-
-
-@pytest.mark.parametrize(
-    ("row", "cause"),
-    [
-        ("Sam Li,4,", "0 to 3"),
-        ("Sam Li,abs,", "not a mark"),
-        ("Nobody,1,", "no submission"),
-        ("Sam Li,,1", "needs a reason"),
-        ("Ada Exemple,2,", "earlier row"),
-    ],
-)
-def test_faulty_sheet_enters_nothing(graded, row, cause):
-    out = graded(BRIGHTSPACE)
-    (out / "marks.csv").write_text(f"student,essay,second\nAda Exemple,1,\n{row}\n")
-    with pytest.raises(InputError, match=f"row 3: .*{cause}"):
-        api.import_marks(out, out / "marks.csv")
-    with pytest.raises(InputError, match="unmarked in 3"):
-        export(out, "Username,Lab Points Grade\n#broy01,\n", allow_unmarked=False)
+    assert column(export(out, text)[1].decode(), "Lab Points Grade") == ["7.00", "7.00", "5.00"]
 
 
 @given(st.text('=+-@;,"\t\r\n a1'))

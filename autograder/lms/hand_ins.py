@@ -1,0 +1,24 @@
+"""Times, extensions and drafts, from a grade file that tells them."""
+
+from pathlib import Path
+
+from autograder.common.errors import InputError
+from autograder.lms.interface import HandIn
+from autograder.lms.systems import read_grade_file
+from autograder.model.submission import Submission
+
+
+def read_hand_ins(path: Path, submissions: list[Submission]) -> dict[str, HandIn]:
+    """By submission. A team gets the latest extension of its members."""
+    file = read_grade_file(path, None, "")
+    if not (told := file.lms.hand_ins(file)):
+        raise InputError(f"{path.name} has no column Last modified (submission): use the worksheet as Moodle gave it")
+    roster, found = file.roster(), {}
+    for submission in submissions:
+        if members := [told[person] for person in roster.match(submission)[0]]:
+            found[submission.id] = HandIn(
+                max(filter(None, (each.submitted for each in members)), default=None),
+                max(filter(None, (each.extension for each in members)), default=None),
+                any(each.draft for each in members),
+            )
+    return found

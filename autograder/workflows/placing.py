@@ -1,0 +1,116 @@
+"""Whose each grade is, on an LMS's class list. `export` and `push` share this."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.common.errors import InputError
+from autograder.common.text import decode, listing
+from autograder.gradebook import policy_file
+from autograder.gradebook.entries import is_absent
+from autograder.gradebook.final import require_final
+from autograder.gradebook.grades import GradeTable, Row
+from autograder.gradebook.store import Gradebook
+from autograder.lms.people import Directory, Person, Roster
+from autograder.views.publish import publish
+
+PARTNERS = "partners.toml"
+_DRAFT = "a draft that was never submitted; to grade it all the same, pass --allow-drafts"
+
+
+@dataclass(frozen=True)
+class Allowed:
+    """What may go to the LMS although it is not settled."""
+
+    unmarked: bool = False
+    missing_library: bool = False
+    drafts: bool = False
+
+
+@dataclass
+class Placed:
+    rows: dict[Person, Row] = field(default_factory=dict)
+    left_alone: list[str] = field(default_factory=list)
+
+
+def final_table(book: Gradebook, allowed: Allowed, say: Callable[[str], None]) -> GradeTable:
+    table = publish(book, say=say)
+    require_final(table, allow_unmarked=allowed.unmarked, allow_missing_library=allowed.missing_library)
+    return table
+
+
+def place(folder: Path, table: GradeTable, roster: Roster, allowed: Allowed) -> Placed:
+    """Those who have a grade to receive, in the roster's order."""
+    matched, placed = match(folder, table, roster), Placed()
+    placed.left_alone = matched.left_alone
+    for person, row in matched.rows.items():
+        is_draft = (person.draft or row.timing.draft) and row.entry.decided("draft") is None
+        if not row.has_grade:
+            placed.left_alone.append(f"No result: {person.label}: {row.status}")
+        elif reason := person.locked or (_DRAFT if is_draft and not allowed.drafts else ""):
+            placed.left_alone.append(f"Not changed: {person.label}: {reason}")
+        else:
+            placed.rows[person] = row
+    return placed
+
+
+def match(folder: Path, table: GradeTable, roster: Roster) -> Placed:
+    matched, partners = Placed(), read_partners(folder, table)
+    claims: dict[Person, list[Row]] = defaultdict(list)
+    for row in table.rows:
+        people, problems = roster.match(row.submission)
+        declared = [_partner(roster, word, folder) for word in partners.get(row.submission.id, [])]
+        matched.left_alone += [] if declared and not row.submission.lms else problems
+        for person in dict.fromkeys([*people, *declared]):
+            claims[person].append(row)
+    for person in roster.people:
+        match [row for row in claims[person] if row.has_grade or not is_absent(row.submission)] or claims[person][:1]:
+            case []:
+                matched.left_alone.append(f"No submission matched: {person.label}")
+            case [row]:
+                matched.rows[person] = row
+            case rows:
+                files = listing([row.submission.file for row in rows])
+                matched.left_alone.append(f"Several submissions: {person.label} matches {files}")
+    return matched
+
+
+def read_partners(folder: Path, table: GradeTable) -> dict[str, list[str]]:
+    """For a submission's id, who else shares its grade."""
+    path, partners = folder / PARTNERS, defaultdict(list)
+    if not path.is_file() or not path.stat().st_size:
+        return {}
+    directory = Directory([row.submission for row in table.rows])
+    with policy_file.blaming(path):
+        for who, names in tomllib.loads(decode(path.read_bytes(), path.name)[0]).items():
+            names = names if isinstance(names, list) else [names]
+            if not all(isinstance(name, (str, int)) for name in names):
+                raise InputError(f'write {who!r} as in "ada.ipynb" = ["Bob Roy"], with quotes on both sides')
+            if not (submission := directory.find(who)):
+                raise InputError(f"no submission is {who!r}: copy the name from final_grades.csv")
+            partners[submission.id] += map(str, names)
+    return partners
+
+
+def grade_out_of(table: GradeTable, row: Row, maximum: float | None, *, takes_bonus: bool) -> float:
+    grade = round(table.scaled(row, maximum) + 1e-9, 2)
+    return grade if takes_bonus or not maximum else min(grade, maximum)
+
+
+def bonus_warnings(table: GradeTable, placed: Placed, *, takes_bonus: bool) -> list[str]:
+    above = [person.label for person, row in placed.rows.items() if (row.grade or 0) > table.out_of]
+    is_lost = above and not takes_bonus
+    return [f"The LMS takes no grade above its maximum, so the bonus is cut for {listing(above)}."] if is_lost else []
+
+
+def _partner(roster: Roster, word: str, folder: Path) -> Person:
+    match roster.named(word):
+        case [person]:
+            return person
+        case []:
+            raise InputError(f"{folder / PARTNERS}: nobody on the class list is {word!r}")
+        case people:
+            labels = listing([person.label for person in people])
+            raise InputError(f"{folder / PARTNERS}: {word!r} could be {labels}; give an address or a number")
