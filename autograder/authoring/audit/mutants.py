@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.authoring.build.describe import parse_cell
 from autograder.authoring.build.markers import solution_lines
+from autograder.authoring.syntax import parse_cell
 
 _SWAPS: dict[type, tuple[type, ...]] = {
     ast.Add: (ast.Sub,),

@@ -1,25 +1,25 @@
 """The steps of a build. Nothing is written until every one of them has passed."""
 
 import contextlib
-import json
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder.authoring.build.compile import Compiled, compile_master, notebook_bytes
+from autograder.authoring.build.compile import Compiled, compile_master
 from autograder.authoring.build.describe import draft_manifest, imported_modules
 from autograder.authoring.build.gradescope import compare_with_otter, prove_with_otter_alone
 from autograder.authoring.build.leaks import check_for_leaks
 from autograder.authoring.build.markers import check_markers
 from autograder.authoring.build.master import Master
+from autograder.authoring.build.output import Built as Built
+from autograder.authoring.build.output import write_output
 from autograder.authoring.build.package import pack, pinned_environment
 from autograder.authoring.build.questions import check_questions
 from autograder.authoring.build.reader import read_master
 from autograder.authoring.kit import reference
 from autograder.common.errors import GraderError, InputError
-from autograder.common.files import write_atomically
 from autograder.common.text import listing
 from autograder.model.limits import Limits
 from autograder.otter.archive import Bundle
@@ -28,8 +28,6 @@ from autograder.runtime.sandbox.guards import ALL_GUARDS, NO_GUARDS, missing_gua
 
 if TYPE_CHECKING:
     from autograder.grading.grader import Grader
-
-_WRITTEN_FILES = ".handout-files.json"
 
 
 @dataclass
@@ -40,14 +38,6 @@ class Proven:
     grader: "Grader | None" = None  # still warm, and set to this zip
     blank_scores: dict[str, float] = field(default_factory=dict)
     longest_step: float = 0
-
-
-@dataclass
-class Built:
-    zip_path: Path
-    handouts: list[Path]
-    solution: Path
-    notes: list[str]
 
 
 def checked_and_compiled(path: Path) -> tuple[Master, Compiled]:
@@ -80,26 +70,7 @@ def build_master(
 ) -> Built:
     with proven(path, say, cell_timeout, with_stock_otter=True) as proof:
         notes = _notes(proof)
-    name, editions = path.name, proof.compiled.editions
-    handouts: dict[str, bytes] = {}
-    for edition in editions:
-        files = {**edition.handout_files, name: notebook_bytes(edition.handout)}
-        handouts |= {Path(edition.language, file).as_posix(): data for file, data in files.items()}
-    staff = {file: data for files in proof.compiled.support.values() for file, data in files.items()}
-    staff |= {file: data for file, data in proof.compiled.members.items() if file.startswith("tests/")}
-    staff |= {name: notebook_bytes(editions[0].solution), "autograder.zip": proof.bundle.data}
-    for folder in (student_folder, staff_folder):
-        if path.resolve().parent in [folder.resolve(), *((folder / e.language).resolve() for e in editions)]:
-            raise InputError(
-                f"{path}: the output in {folder} would overwrite the master; choose another folder with -o"
-            )
-    _remove_stale(student_folder, staff_folder / _WRITTEN_FILES, handouts)
-    staff[_WRITTEN_FILES] = json.dumps(sorted(handouts)).encode()
-    for folder, files in ((student_folder, handouts), (staff_folder, staff)):
-        for file, data in files.items():
-            write_atomically(folder / file, data)
-    notebooks = [student_folder / edition.language / name for edition in editions]
-    return Built(staff_folder / "autograder.zip", notebooks, staff_folder / name, notes)
+    return write_output(proof.master, proof.compiled, proof.bundle, student_folder, staff_folder, notes)
 
 
 def _compiled(path: Path) -> tuple[Master, Compiled]:
@@ -184,10 +155,3 @@ def _notes(proof: Proven) -> list[str]:
     if proof.master.config.get("solutions_pdf") or proof.master.config.get("template_pdf"):
         notes.append("No PDF was made: use `otter assign` for solutions_pdf and template_pdf.")
     return [*notes, *dict.fromkeys(proof.master.notes)]
-
-
-def _remove_stale(folder: Path, record: Path, current: dict[str, bytes]) -> None:
-    """Remove what the last build handed out and this one does not. Nothing else in the folder is touched."""
-    for name in json.loads(record.read_bytes()) if record.is_file() else ():
-        if name not in current and (folder / name).resolve().is_relative_to(folder.resolve()):
-            (folder / name).unlink(missing_ok=True)

@@ -16,6 +16,7 @@ import nbformat
 from autograder.authoring.build.master import Master
 from autograder.authoring.build.modules import module_stubs
 from autograder.authoring.kit import shipping
+from autograder.authoring.nbgrader import release
 from autograder.common.errors import InputError
 from autograder.common.files import read_tree, write_tree
 from autograder.common.text import decode
@@ -101,6 +102,9 @@ def _listed_files(master: Master, key: str) -> dict[str, bytes]:
         if not name.is_relative_to(os.path.normpath(folder)):
             master.problems.append(f"{entry}, in `{key}`, is outside the master's folder: copy it there")
             continue
+        if entry in master.supplied:
+            found[entry] = master.supplied[entry]
+            continue
         if not name.exists() and not shipping.is_supplied(master, entry):
             master.problems.append(f"{entry}, in `{key}`, does not exist: add it, or take it off the list")
         for path in sorted(name.rglob("*")) if name.is_dir() else [name]:
@@ -159,6 +163,7 @@ def _finished(master: Master, language: str, data: bytes) -> Any:
         for english, french in _FRENCH.items() if is_french else ():
             cell.source = cell.source.replace(english, french)
     for cell in notebook.cells:
+        cell.metadata.pop(release.KEY, None)
         if cell.cell_type == "code":
             cell.source = shipping.with_plain_checks(cell.source, master, "fr" if is_french else "en")
     return notebook

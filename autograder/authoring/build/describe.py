@@ -4,18 +4,16 @@ import ast
 import itertools
 import math
 import re
-import warnings
 from collections.abc import Iterator
 from typing import Any
-
-from IPython.core.inputtransformer2 import TransformerManager
 
 from autograder.authoring.build.compile import Compiled
 from autograder.authoring.build.master import Master, MasterCell, MasterQuestion, in_language
 from autograder.authoring.build.rubric import read_rubric
 from autograder.authoring.build.titles import title
 from autograder.authoring.kit.shipping import is_kit
-from autograder.model.manifest import Landmark, Manifest, QuestionEntry
+from autograder.authoring.syntax import bound_names, parse_cell
+from autograder.model.manifest import Landmark, Manifest, QuestionEntry, RestoredCell
 from autograder.otter import outline, source
 from autograder.runtime.supervisor.preload import safe_modules
 
@@ -55,6 +53,11 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
             for c in master.cells
         ),
         libraries=safe_modules(imported_modules(compiled)),
+        restored_cells=[
+            RestoredCell(release.id, outline.digest(release.source), release.restored, release.check)
+            for cell in master.cells
+            if (release := cell.release) and release.restored is not None
+        ],
         student_modules=compiled.student_modules,
     )
 
@@ -105,32 +108,10 @@ def _names_in_tests(compiled: Compiled) -> set[str]:
     return names
 
 
-def parse_cell(text: str) -> ast.Module:
-    """Magics become calls, on the same lines. A cell that is not Python yields nothing."""
-    blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse("\n" * blank_lines + TransformerManager().transform_cell(text))
-    except SyntaxError:
-        return ast.Module([], [])
-
-
 def _statements(notebook: Any) -> Iterator[ast.stmt]:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             yield from parse_cell(cell.source).body
-
-
-def bound_names(node: ast.AST, *, with_imports: bool = False) -> Iterator[str]:
-    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-        yield node.name
-    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-        yield node.id
-    elif isinstance(node, ast.alias) and with_imports:
-        yield node.asname or node.name
-    elif not isinstance(node, ast.comprehension):
-        for child in ast.iter_child_nodes(node):
-            yield from bound_names(child, with_imports=with_imports)
 
 
 def _landmarks(master: Master, compiled: Compiled) -> list[tuple[float, Landmark]]:
@@ -146,6 +127,11 @@ def _landmarks(master: Master, compiled: Compiled) -> list[tuple[float, Landmark
             following = following - 0.01 if at is None else at
             _, landmark = merged.setdefault(cell["id"], (following, Landmark("" if at is None else cell["id"], [])))
             landmark.digests = sorted({*landmark.digests, outline.digest(cell.source)})
+    for cell in master.cells:
+        if cell.release and cell.node["id"] in merged:
+            texts = (cell.release.source, cell.release.restored or cell.release.source)
+            _, landmark = merged[cell.node["id"]]
+            landmark.digests = sorted({*landmark.digests, *map(outline.digest, texts)})
     return sorted(merged.values(), key=lambda placed: (placed[0], placed[1].digests))
 
 
@@ -157,6 +143,8 @@ def _code_of(cells: list[MasterCell], notebook: Any) -> list[str]:
 def _entry(master: Master, compiled: Compiled, question: MasterQuestion, positions: list[float]) -> QuestionEntry:
     solution = master.block(question, "solution")
     answers = [*master.block(question, "prompt"), *solution]
+    stubs = [text for each in compiled.editions for text in _code_of(answers, each.handout)]
+    stubs += [cell.release.source for cell in answers if cell.release and cell.is_code]
     entry = QuestionEntry(
         name=question.name,
         first=sum(at < question.begin for at in positions),
@@ -171,7 +159,7 @@ def _entry(master: Master, compiled: Compiled, question: MasterQuestion, positio
         ),
         title={each.language: text for each in compiled.editions if (text := title(master, question, each.language))},
         solution=_code_of(solution, compiled.editions[0].solution),
-        stub=list(dict.fromkeys(text for each in compiled.editions for text in _code_of(answers, each.handout))),
+        stub=list(dict.fromkeys(stubs)),
         forbid=question.forbid,
         rubric=read_rubric(question, master.languages or [""]),
     )

@@ -11,6 +11,7 @@ from typing import Any
 import nbformat
 import yaml
 
+from autograder.authoring.nbgrader.release import Release, release_of
 from autograder.common.errors import InputError
 from autograder.common.text import natural_key
 
@@ -49,6 +50,10 @@ class MasterCell:
     def is_code(self) -> bool:
         return self.node.cell_type == "code"
 
+    @property
+    def release(self) -> Release | None:
+        return release_of(self.node)
+
     def is_in(self, language: str) -> bool:
         tagged = set(self.node.metadata.get("tags", [])) & set(LANGUAGES)
         return not tagged or language in tagged
@@ -73,6 +78,8 @@ class Master:
     cells: list[MasterCell]
     config: dict[str, Any] = field(default_factory=dict)
     questions: list[MasterQuestion] = field(default_factory=list)
+    supplied: dict[str, bytes] = field(default_factory=dict)  # listed files that a conversion made
+    is_converted: bool = False  # from an nbgrader source notebook
     problems: list[str] = field(default_factory=list)  # each of them stops the build
     notes: list[str] = field(default_factory=list)
 
@@ -121,6 +128,7 @@ class Master:
     def notebook_in(self, language: str, config: dict[str, Any]) -> Any:
         """What Otter is given: one language's cells and lines, under these settings."""
         cells = [nbformat.v4.new_raw_cell(f"# ASSIGNMENT CONFIG\n{yaml.safe_dump(config)}")]
+        cells[0]["id"] = "assignment-config"
         for cell in self.cells:
             if cell.is_in(language) and cell.block != "dropped":
                 node = copy.deepcopy(cell.node)

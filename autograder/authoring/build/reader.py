@@ -17,9 +17,10 @@ from autograder.authoring.build.settings import (
     merged,
     parse_settings,
 )
+from autograder.authoring.nbgrader import convert
 from autograder.common.errors import InputError
 from autograder.common.text import unicode_text
-from autograder.intake.notebook import read_notebook
+from autograder.intake.notebook import language_of, read_notebook
 from autograder.otter import assign
 
 # Saved output by another name, or a record of the last run.
@@ -30,11 +31,17 @@ _OLD_FORMAT = re.compile(r"^```\w*\s*\n\s*BEGIN (?:QUESTION|ASSIGNMENT)\b", re.M
 def read_master(path: Path) -> Master:
     """Faults in single cells are left in its `problems`."""
     notebook = _load(path)
-    metadata = {key: value for key, value in notebook.metadata.items() if key not in (*_RUN_METADATA, "otter")}
+    metadata = {
+        key: value for key, value in notebook.metadata.items() if key not in (*_RUN_METADATA, "otter", "celltoolbar")
+    }
     # Students and Gradescope do not have the instructor's own kernel.
     metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3", "language": "python"}
     master = Master(path, metadata, [])
     numbered = list(enumerate(notebook.cells, 1))
+    if convert.is_source(notebook):
+        conversion = convert.convert(notebook, path, language_of(read_notebook(path.name, path.read_bytes())) or "en")
+        numbered, master.supplied, master.problems = conversion.cells, conversion.files, conversion.problems
+        master.is_converted = True
     saved_ids = {node.get("id") for _, node in numbered}
     for number, node in numbered:
         with master.checking(MasterCell(node, number)):
@@ -76,6 +83,10 @@ def _refuse_without_questions(master: Master) -> None:
             "Otter 7 would hand out its solutions. Convert it with Otter 4: "
             "`uvx --from otter-grader==4.4.1 python -m otter.assign.v0.convert OLD.ipynb NEW.ipynb`"
         )
+    if master.is_converted and not master.problems:
+        raise InputError("it has nbgrader's marks, but no cell is an answer or a test")
+    if master.is_converted:
+        return
     if any("grader.check(" in cell.node.source for cell in master.cells):
         raise InputError("it is a handout or a solution that a build wrote: name the master, which has the raw cells")
     master.problems.append("it has no question: start one with a raw cell `# BEGIN QUESTION`, or try `autograder new`")

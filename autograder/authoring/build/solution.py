@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from autograder.authoring.build.describe import bound_names, parse_cell
 from autograder.authoring.build.markers import solution_lines
 from autograder.authoring.build.master import Master, MasterCell
+from autograder.authoring.syntax import bound_names, parse_cell
 from autograder.model.assignment import Question
 from autograder.model.result import CellError, Stop, Verdict
 from autograder.model.status import STOP_LABELS
@@ -48,12 +48,15 @@ def report_failures(master: Master, questions: list[Question], verdicts: Verdict
                 cells[0], f"Otter kept {len(question.cases)} of its {len(cells)} tests: rename their functions"
             )
             continue
-        is_all_or_nothing = cells[0].question and cells[0].question.config.get("all_or_nothing")
+        config = cells[0].question.config if cells[0].question else {}
+        is_one_score = question.points and (master.is_converted or config.get("all_or_nothing"))
+        reported = set()  # a test cell from nbgrader is several tests
         for cell, case, verdict in zip(cells, question.cases, verdicts[question.test], strict=True):
-            if verdict.passed or (has_broken_cell and "NameError" in verdict.message):
+            if verdict.passed or cell.number in reported or (has_broken_cell and "NameError" in verdict.message):
                 continue
+            reported.add(cell.number)
             text = f"the solution fails this test ({last_line(verdict.message)}): {_test_remedy(verdict.message)}"
-            (master.refuse if case.points or is_all_or_nothing else master.note)(cell, text)
+            (master.refuse if case.points or is_one_score else master.note)(cell, text)
 
 
 def failed_cases(verdicts: Verdicts) -> Iterator[tuple[str, int]]:

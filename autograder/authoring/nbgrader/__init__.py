@@ -1,0 +1,1 @@
+"""Turns an nbgrader source notebook into an Otter master."""

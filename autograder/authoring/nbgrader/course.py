@@ -1,0 +1,77 @@
+"""What lies around a source notebook: the course's settings, and the files that nbgrader would release with it."""
+
+import ast
+import contextlib
+import re
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from autograder.common.text import unicode_text
+from autograder.otter.source import imported_modules
+
+_NEVER_RELEASED = re.compile(r"\..*|.*(?:\.pyc|\.ipynb|~)|__pycache__|feedback|nbgrader_config\.py|gradebook\.db")
+
+
+@dataclass
+class Settings:
+    """Named, and spelt, as in nbgrader_config.py."""
+
+    begin_solution_delimeter: str = "BEGIN SOLUTION"
+    end_solution_delimeter: str = "END SOLUTION"
+    begin_test_delimeter: str = "BEGIN HIDDEN TESTS"
+    end_test_delimeter: str = "END HIDDEN TESTS"
+    begin_mark_scheme_delimeter: str = "BEGIN MARK SCHEME"
+    end_mark_scheme_delimeter: str = "END MARK SCHEME"
+    code_stub: str = "# YOUR CODE HERE\nraise NotImplementedError()"
+    text_stub: str = "YOUR ANSWER HERE"
+    header: str = ""
+    footer: str = ""
+
+
+def course_folder(notebook: Path) -> Path | None:
+    """If the notebook lies in COURSE/source/ASSIGNMENT, as nbgrader has it."""
+    return notebook.parents[2] if notebook.parent.parent.name == "source" else None
+
+
+def read_settings(notebook: Path) -> Settings:
+    """The file is read, not run, so only literal values count."""
+    settings, path = Settings(), (course_folder(notebook) or notebook.parent) / "nbgrader_config.py"
+    names = {field.name for field in fields(Settings)}
+    for node in _statements(path):
+        if isinstance(node, ast.Assign) and (name := getattr(node.targets[0], "attr", "")) in names:
+            with contextlib.suppress(ValueError):
+                value = ast.literal_eval(node.value)
+                value = value.get("python") if isinstance(value, dict) else value
+                if isinstance(value, str) and value:
+                    setattr(settings, name, str(path.parent / value) if name in ("header", "footer") else value)
+    return settings
+
+
+def released_files(notebook: Path, text: str) -> list[str]:
+    """In a course's folder, all that lies beside the notebook. Elsewhere, only what its text names."""
+    # A folder that holds notebooks is another assignment, or the output of a build with its solution.
+    found = [
+        path
+        for path in sorted(notebook.parent.iterdir())
+        if not _NEVER_RELEASED.fullmatch(path.name) and (course_folder(notebook) or _is_named(path, text))
+        if not (path.is_dir() and any(each.parent.name != ".ipynb_checkpoints" for each in path.rglob("*.ipynb")))
+    ]
+    modules = [unicode_text(path.read_bytes()) for path in found if path.suffix == ".py"]
+    if unread := [module for module in modules if module not in text]:
+        return released_files(notebook, "\n".join([text, *unread]))
+    return [path.name for path in found]
+
+
+def _is_named(path: Path, text: str) -> bool:
+    name = re.escape(path.name)
+    imported = {module.partition(".")[0] for module in imported_modules(text)}
+    if (path.is_dir() or path.suffix == ".py") and path.stem in imported:
+        return True
+    return bool(re.search(rf"""["'(/]{name}["'/]""" if path.is_dir() else rf"(?<![\w-]){name}(?![\w-])", text))
+
+
+def _statements(path: Path) -> list[ast.stmt]:
+    try:
+        return ast.parse(path.read_bytes()).body
+    except (OSError, SyntaxError):
+        return []

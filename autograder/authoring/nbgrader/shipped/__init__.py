@@ -1,0 +1,1 @@
+"""Files that go out with a converted notebook."""
