@@ -78,12 +78,12 @@ def _for_students(setup: Setup, otter: ModuleType) -> dict[type, server.Role]:
 
 def _for_judges(setup: Setup) -> dict[type, server.Role]:
     from autograder.runtime.judge.server import JudgeServer
-    from autograder.runtime.wire.codec import rehearse_codec
+    from autograder.runtime.wire.codec import warm_codec
 
     # pandas prints a wide table differently where it finds no kernel.
     vars(builtins)["get_ipython"] = lambda: SimpleNamespace(kernel=None, config={})
     _preload(setup)
-    rehearse_codec()
+    warm_codec()
     if sklearn := sys.modules.get("sklearn.utils"):
         sklearn.check_array([[0.0]])  # its first call searches every installed package for plugins
     return {

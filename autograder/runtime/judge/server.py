@@ -20,8 +20,8 @@ from autograder.runtime.forks.requests import AddUp, ImportPandas, LoadTests, Se
 from autograder.runtime.judge.link import Link
 from autograder.runtime.judge.namespace import StandIn
 from autograder.runtime.sandbox import confine
-from autograder.runtime.wire import pandas_values
 from autograder.runtime.wire.messages import Disconnected, JudgeCases, receive_order, send_report
+from autograder.runtime.wire.values import pandas_values
 
 
 class JudgeServer:

@@ -24,8 +24,7 @@ from autograder.runtime.student.checks import Checks
 from autograder.runtime.student.outputs import CellOutputs
 from autograder.runtime.student.shell import ExitCalled, NotebookShell
 from autograder.runtime.student.streams import Sink
-from autograder.runtime.wire.messages import Check, End, PlannedCell, RunNotebook, Unsupported, send_report
-from autograder.runtime.wire.vocabulary import PROGRESS
+from autograder.runtime.wire.messages import PROGRESS, Check, End, PlannedCell, RunNotebook, Unsupported, send_report
 
 _SECONDS_TO_FILL_DISK = 0.02  # a quicker statement is not worth a look at the folder
 

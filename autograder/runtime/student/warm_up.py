@@ -13,7 +13,7 @@ import numpy as np
 from autograder.otter import testfiles
 from autograder.runtime.student import figures
 from autograder.runtime.student.preloaded import Recorder
-from autograder.runtime.wire.codec import rehearse_codec
+from autograder.runtime.wire.codec import warm_codec
 
 # There, `import xml` is enough for `xml.etree.ElementTree`.
 _LOADED_UNDER_OTTER = ("html.parser", "http.client", "xml.etree.ElementTree")
@@ -27,7 +27,7 @@ def warm_kernel(shell: Any) -> None:
     shell.display_formatter.format([1])
     asyncio.run(asyncio.sleep(0))
     testfiles.run_case(testfiles.load(_DOCTEST, "q"), 0, {})
-    rehearse_codec()
+    warm_codec()
 
 
 def warm_libraries(recorder: Recorder, *, draws: bool) -> None:
@@ -44,7 +44,7 @@ def _pandas(pd: Any) -> None:
     repr(table.describe())
     repr(table.groupby("c")["a"].mean())
     table.merge(table, on="c").sort_values("a_x").dropna()["c"].str.upper().value_counts()
-    rehearse_codec(table)
+    warm_codec(table)
 
 
 def _sklearn(linear_model: Any) -> None:

@@ -29,8 +29,7 @@ from autograder.runtime.supervisor.plan import Plan
 from autograder.runtime.supervisor.watch import Watch
 from autograder.runtime.supervisor.workers import StudentServer, Worker
 from autograder.runtime.wire.frames import WireError, receive_json, take_frame
-from autograder.runtime.wire.messages import JudgeCases, Report, SelfTest, Unsupported, order_frame
-from autograder.runtime.wire.vocabulary import PROGRESS
+from autograder.runtime.wire.messages import PROGRESS, JudgeCases, Report, SelfTest, Unsupported, order_frame
 
 _TICK_SECONDS = 0.1
 _MOST_MESSAGE_BYTES = 8 * 2**20

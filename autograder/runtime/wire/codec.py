@@ -93,6 +93,3 @@ def warm_codec(*values: Any) -> None:
         arguments = (values, {"a": np.eye(2)}, np.float64(1), object(), str(np.allclose(1, 1)))
         request = codec.loads(codec.dumps(Request("call", arguments), here), there)
         codec.loads(codec.dumps(Reply([*request.arguments]), there), here)
-
-
-rehearse_codec = warm_codec

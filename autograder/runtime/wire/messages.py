@@ -8,6 +8,7 @@ import io
 import json
 import pickle
 import socket
+import struct
 import sys
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +16,9 @@ from typing import Any
 from autograder.model.limits import Limits
 from autograder.model.result import CellError, Outcome, Output
 from autograder.runtime.wire.frames import frame, receive_frame
+
+# In a file that outlives the student's process: its cell, statement and line, and the limit that it has met, if any.
+PROGRESS = struct.Struct("<iii12s")
 
 
 @dataclass
