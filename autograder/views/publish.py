@@ -106,6 +106,6 @@ def _gradescope(book: Gradebook, table: GradeTable, row: Row) -> bytes:
     for test in content["tests"]:
         if "score" in test and test.get("name") in row.scores:
             test["score"] = row.scores[test["name"]].points
-    if "score" in content or not result or row.grade != round(sum(result.scores.values()), 10):
+    if "score" in content or row.grade != round(sum(test.get("score") or 0 for test in content["tests"]), 10):
         content["score"] = row.grade
     return json.dumps(content, indent=1).encode()

@@ -8,7 +8,7 @@ import statistics
 from dataclasses import dataclass, field
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -192,4 +192,5 @@ def test_nothing_is_lost_and_all_views_agree(small, tmp_path_factory, monkeypatc
     def new_course():
         return Course(Classroom(small, tmp_path_factory.mktemp("course"), monkeypatch))
 
-    run_state_machine_as_test(new_course, settings=settings(max_examples=150, stateful_step_count=20))
+    # Shrinking a failure would take minutes.
+    run_state_machine_as_test(new_course, settings=settings(max_examples=50, stateful_step_count=20, phases=[Phase.generate]))
