@@ -2,7 +2,7 @@
 
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,15 +12,13 @@ import msgspec
 
 from autograder.common.dates import parse_moment
 from autograder.common.errors import InputError
-from autograder.common.sheets import read_sheet
-from autograder.common.text import fold
 from autograder.gradebook import policy_file
+from autograder.lms.hand_ins import read_hand_ins
 from autograder.lms.people import Directory
 from autograder.model.submission import Submission
 
 FILE_NAME = "deadline.toml"
 _DAY_SECONDS = 24 * 3600
-_SUBMITTED_HEADERS = ("last modified submission", "derniere modification travail remis")
 _Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 
@@ -61,11 +59,11 @@ class Deadline:
             name = self.settings.moodle_worksheet
             self.worksheet = Path(os.path.normpath(folder.resolve() / name)) if name else None
             self.extensions = self._by_submission(self.settings.extensions, submissions)
-            self._submitted = self._from_worksheet(submissions) | self._by_submission(
-                self.settings.submitted, submissions
-            )
+            self._submitted = self._by_submission(self.settings.submitted, submissions)
+            self._hand_ins = read_hand_ins(self.worksheet, submissions) if self.worksheet else {}
 
     def timing(self, submission: Submission) -> Timing:
+        submission = self._with_worksheet(submission)
         if not self.is_set and not submission.due:
             return Timing(submission.submitted, is_late=bool(submission.flagged_late), draft=submission.draft)
         with policy_file.blaming(self._path):
@@ -107,25 +105,11 @@ class Deadline:
                 self.unmatched.append(who)
         return moments
 
-    def _from_worksheet(self, submissions: list[Submission]) -> dict[str, datetime]:
-        if not (path := self.worksheet):
-            return {}
-        from autograder.lms.grade_file import read_grade_file
-        from autograder.lms.roster import Roster
-
-        sheet = read_sheet(
-            path,
-            lambda row: any(fold(cell) in _SUBMITTED_HEADERS for cell in row),
-            "Last modified (submission)",
-        )
-        column = next(at for at, cell in enumerate(sheet.header) if fold(cell) in _SUBMITTED_HEADERS)
-        roster = Roster(read_grade_file(path, None, ""))
-        moments = {}
-        for submission in submissions:
-            for person in roster.match(submission)[0]:
-                if (text := sheet.cell(person.row, column)) not in ("", "-"):
-                    moments[submission.id] = self._moment(text, f"the date on row {person.row + 1} of {path.name}")
-        return moments
+    def _with_worksheet(self, submission: Submission) -> Submission:
+        if not (told := self._hand_ins.get(submission.id)):
+            return submission
+        submitted, extension = told.submitted or submission.submitted, told.extension or submission.extension
+        return replace(submission, submitted=submitted, extension=extension, draft=told.draft)
 
 
 def grant_extension(folder: Path, submission: Submission, until: datetime | None) -> None:

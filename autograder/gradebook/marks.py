@@ -83,13 +83,5 @@ def _check_length(text: str, label: str) -> None:
         raise InputError(f"{label} is longer than {_MOST_CHARACTERS} characters")
 
 
-def import_marks(book: Gradebook, path: object) -> tuple[int, list[str]]:
-    """Until api.py has switched."""
-    import importlib
-
-    imported = importlib.import_module("autograder.gradebook.mark_sheet").import_marks(book, path)
-    return imported.entered, imported.unused
-
-
 def check_mark(question: object, mark: Mark) -> None:
     """Until web has switched."""

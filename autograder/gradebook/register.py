@@ -53,7 +53,7 @@ def _enter(book: Gradebook, submission: Submission, work: str, arrivals: list[At
     number = same.number if same else len({each.number for each in arrivals}) + 1
     if same and not submission.submitted:  # a download that tells less than an earlier one
         earlier = same.submission
-        told = ("submitted", "due", "extension", "address", "students", "partners", "draft")
+        told = ("submitted", "due", "extension", "address", "students", "draft")
         submission = replace(submission, **{name: getattr(earlier, name) for name in told if earlier.submitted})
     if not same or (same.submission, same.work) != (submission, work):
         arrivals.append(book.add_attempt(number, submission, work))

@@ -122,7 +122,8 @@ def _migrate_marks(database: sqlite3.Connection, run: str, maxima: dict[str, flo
     latest: dict[tuple[str, str], int] = {}
     for number, submission, question, record, entered in database.execute("SELECT * FROM marks ORDER BY entry"):
         mark = msgspec.json.decode(record)
-        mark |= {"maximum": maxima.get(question), "automatic": scores.get(mark["work"], {}).get(question)}
+        maximum = max(maxima[question], mark["points"] or 0) if question in maxima else None
+        mark |= {"maximum": maximum, "automatic": scores.get(mark["work"], {}).get(question)}
         time, replaces = f"{entered.replace(' ', 'T')}Z", latest.get((submission, question), 0)
         database.execute(
             "INSERT INTO log VALUES (?, 'mark', ?, ?, ?, '', ?, ?)",

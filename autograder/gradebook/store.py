@@ -141,8 +141,8 @@ class Gradebook:
         digest = hashlib.sha256(_encode([work.cells, files, work.is_script and work.name])).hexdigest()
         with self.transaction():
             if not self.content(digest):
-                rows = ((files[name], data) for name, data in work.files.items())
-                self._database.executemany("INSERT OR IGNORE INTO files VALUES (?, ?)", rows)
+                for name, data in work.files.items():
+                    self._store_file(files[name], data)
                 record = _encode(replace(work, files={}))
                 self._database.execute("INSERT INTO works VALUES (?, ?, ?)", (digest, record, _encode(files)))
                 facts = (digest, content_digest(work, files), _encode(saved_passes(work)))
@@ -160,7 +160,9 @@ class Gradebook:
         return _decode(self._value("SELECT files FROM works WHERE digest = ?", work))
 
     def file(self, digest: str) -> bytes:
-        return self._value("SELECT data FROM files WHERE digest = ?", digest)
+        row = self._value("SELECT rowid FROM files WHERE digest = ?", digest)
+        with self._database.blobopen("files", "data", row, readonly=True) as blob:
+            return blob.read()
 
     def saved_passes(self, work: str) -> list[str]:
         return _decode(self._value("SELECT saved_passes FROM contents WHERE work = ?", work))
@@ -223,6 +225,13 @@ class Gradebook:
     def add_published(self, versions: Iterable[tuple[str, str, str]]) -> None:
         with self.transaction():
             self._database.executemany("INSERT OR IGNORE INTO published VALUES (?, ?, ?)", versions)
+
+    def _store_file(self, digest: str, data: bytes) -> None:
+        """Through a blob, since a parameter would be copied twice, and a file can be 500 MB."""
+        added = self._database.execute("INSERT OR IGNORE INTO files VALUES (?, zeroblob(?))", (digest, len(data)))
+        if added.rowcount and added.lastrowid:
+            with self._database.blobopen("files", "data", added.lastrowid) as blob:
+                blob.write(data)
 
     def _result(self, column: str, work: str, run: str) -> Result | None:
         query = f"SELECT {column} FROM results WHERE run = ? AND work = ? ORDER BY number DESC LIMIT 1"

@@ -38,11 +38,6 @@ class Submission:
     partners: list[Student] = field(default_factory=list)  # who share the grade, though the download omits them
     replaced_modules: list[str] = field(default_factory=list)  # edited copies of shipped modules, not used
 
-    def __post_init__(self) -> None:
-        if isinstance(self.problem, str):  # until intake gives a Status
-            label, _, detail = self.problem.partition(": ")
-            self.problem = Status(label.lower(), detail) if label else None
-
     @property
     def who(self) -> str:
         return ", ".join(name for student in self.students if (name := student.name or student.team))

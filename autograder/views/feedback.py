@@ -32,10 +32,6 @@ class _Line:
 
 
 def page(book: Gradebook, table: GradeTable, row: Row) -> bytes:
-    if not isinstance(table, GradeTable):  # until export has switched
-        from autograder.gradebook.grades import grade_table
-
-        table = grade_table(book)
     feedback, language = _Feedback(book, table, row), row.language
     lines, chances, result = feedback.lines(), feedback.second_chances(), feedback.result
     has_errors = result.errors or result.stops

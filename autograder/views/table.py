@@ -1,7 +1,5 @@
 """final_grades.csv, and the notes on each of its rows."""
 
-from pathlib import Path
-
 from autograder.common.sheets import as_text, to_csv
 from autograder.gradebook import arithmetic, columns
 from autograder.gradebook.grades import GradeTable, Row
@@ -10,16 +8,6 @@ from autograder.views.reasons import staff_note
 
 FILE_NAME = columns.FILE_NAME  # until web has switched
 _RULES = {"drop": "dropped", "full_marks": "full marks for all", "bonus": "bonus"}
-
-
-def write_table(folder: Path, table: GradeTable) -> None:
-    """Until export has switched."""
-    import importlib
-
-    from autograder.gradebook.store import Gradebook
-
-    with Gradebook(folder) as book:
-        importlib.import_module("autograder.views.publish").publish(book)
 
 
 def cells(table: GradeTable, row: Row) -> Cells:

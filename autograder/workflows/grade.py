@@ -33,6 +33,7 @@ from autograder.runtime.sandbox.guards import ALL_GUARDS, NO_GUARDS
 from autograder.runtime.supervisor import preload
 from autograder.views import changes, publish
 from autograder.views.changes import Change
+from autograder.workflows.placing import PARTNERS
 
 if TYPE_CHECKING:
     from autograder.grading.cluster import Cluster
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
 _LOCK = ".grade.lock"
 _OUR_FILES = (
     *(store.FILE_NAME, f"{store.FILE_NAME}-journal", schema.BACKUP_NAME, errors.LOG_NAME),
-    *(columns.FILE_NAME, changes.FILE_NAME, deadline.FILE_NAME, scoring.FILE_NAME),
+    *(columns.FILE_NAME, changes.FILE_NAME, deadline.FILE_NAME, scoring.FILE_NAME, PARTNERS),
     *(*publish.REPORTS, *publish.FOLDERS, *publish.LOCKS, policy_file.LOCK, _LOCK),
 )
 _NAME = Topic("name", str)
@@ -117,9 +118,6 @@ def grade_class(zip_path: Path, paths: Sequence[Path], out: Path, options: Optio
         return Graded(
             table, count, registered, out / publish.report_name(book), changes.report_changes(book, table, say)
         )
-
-
-run_batch = grade_class  # until api.py has switched
 
 
 def limits_for(bundle: Bundle, options: Options) -> Limits:

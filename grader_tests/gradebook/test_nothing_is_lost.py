@@ -193,4 +193,6 @@ def test_nothing_is_lost_and_all_views_agree(small, tmp_path_factory, monkeypatc
         return Course(Classroom(small, tmp_path_factory.mktemp("course"), monkeypatch))
 
     # Shrinking a failure would take minutes.
-    run_state_machine_as_test(new_course, settings=settings(max_examples=50, stateful_step_count=20, phases=[Phase.generate]))
+    run_state_machine_as_test(
+        new_course, settings=settings(max_examples=50, stateful_step_count=20, phases=[Phase.generate])
+    )

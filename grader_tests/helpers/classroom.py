@@ -51,7 +51,7 @@ class Engine:
         for count, (digest, work) in enumerate(works):
             if count == self._room.killed_after:
                 raise Killed
-            stated = next(cell.source for cell in work.cells if cell.source.startswith(_STATED))
+            stated = next((cell.source for cell in work.cells if cell.source.startswith(_STATED)), "{}")
             result = msgspec.json.decode(stated.removeprefix(_STATED), type=Result)
             if not result.failure:
                 generous = {name: FULL[name] for name in FULL if _GENEROUS in self._bundle.tests[name]}

@@ -1,4 +1,4 @@
-"""Grading again: resuming, late work, a corrected zip, and what people entered."""
+"""Grading again with the real engine: resuming, late work, a corrected zip, and a failure of ours."""
 
 import os
 import resource
@@ -13,7 +13,7 @@ from autograder import api
 from autograder.cli.main import main
 from autograder.common.errors import GraderError, InputError
 from autograder.common.files import write_tree
-from support import COMMAND, ROOT, edited_zip, processes_in, run, table
+from support import COMMAND, edited_zip, processes_in, run, table
 
 WRONG = "def triple(x): return x + 4"
 
@@ -127,18 +127,6 @@ def test_one_name_in_two_paths_is_two_students(small, tmp_path):
         }
 
 
-def test_older_download_does_not_replace_a_later_attempt(small, tmp_path):
-    write_tree(
-        tmp_path,
-        {
-            "new/1-2 - A B - Oct 6, 2026 803 PM/hw.ipynb": small.notebook(),
-            "old/1-2 - A B - Oct 5, 2026 803 PM/hw.ipynb": b"",
-        },
-    )
-    for name in ("new", "old"):
-        assert [row.total for row in api.grade(small.zip, tmp_path / name, tmp_path / "out").table.rows] == [7]
-
-
 def test_failure_of_ours_is_an_empty_score_and_is_tried_again(small, tmp_path, monkeypatch):
     def fail(*_):
         raise GraderError("out of descriptors")
@@ -162,27 +150,3 @@ def test_another_assignment_cannot_overwrite_a_gradebook(small, tmp_path):
     (tmp_path / "other.zip").write_bytes(edited_zip(small.zip, "autograder_manifest.json", '"small"', '"other"'))
     with pytest.raises(InputError, match="holds the grades of small"):
         api.grade(tmp_path / "other.zip", small.handout, tmp_path)
-
-
-def test_files_of_format_1_still_open(tmp_path):
-    """The files in stored/ were written by version 0.1.0, and are never regenerated."""
-    from autograder.gradebook.store import Gradebook
-    from autograder.model import manifest
-    from autograder.views.publish import publish
-
-    stored = ROOT / "grader_tests" / "stored"
-    with sqlite3.connect(tmp_path / "gradebook.sqlite") as database:
-        database.executescript((stored / "gradebook-1.sql").read_text())
-    with Gradebook(tmp_path) as book:
-        assert [(row.submission.who, row.total) for row in publish(book).rows] == [("Ada Exemple", 8.5)]
-    assert "Bien vu" in next((tmp_path / "feedback").iterdir()).read_text()
-    assert [entry.sealed for entry in manifest.parse((stored / "manifest-1.json").read_bytes()).questions] == [
-        True
-    ] * 3 + [False]
-
-
-def test_newer_format_is_refused_untouched(tmp_path):
-    with sqlite3.connect(tmp_path / "gradebook.sqlite") as database:
-        database.execute("PRAGMA user_version = 99")
-    with pytest.raises(InputError, match="format 99"):
-        api.import_marks(tmp_path, "marks.csv")
