@@ -12,11 +12,15 @@ if TYPE_CHECKING:
     from autograder.authoring.build.builder import Built
     from autograder.gradebook.concerns import Concern
     from autograder.gradebook.grades import Row
+    from autograder.similarity.findings import Findings
     from autograder.web.server import MarkingServer
     from autograder.workflows.doctor import Diagnosis
     from autograder.workflows.export import Exported
     from autograder.workflows.grade import Graded
+    from autograder.workflows.pull import Pulled
+    from autograder.workflows.sending import Pushed
     from autograder.workflows.staff import Attempts
+    from autograder.workflows.totals import Totals
 
 __all__ = [
     "GraderError",
@@ -30,11 +34,17 @@ __all__ = [
     "import_marks",
     "marking_server",
     "new",
+    "pull",
+    "push",
     "review",
+    "similar",
+    "totals",
 ]
 
 PathLike = str | os.PathLike[str]
 Say = Callable[[str], None]
+Token = str | Callable[[], str] | None  # a function is called only when the token is needed
+TOKEN_VARIABLE = "AUTOGRADER_TOKEN"
 
 
 def new(name: PathLike, **options: Any) -> Path:
@@ -130,10 +140,75 @@ def export(
         return export_grades(book, Path(into), Path(filled), column, allowed, say)
 
 
+def pull(url: str, inbox: PathLike, *, token: Token = None) -> "Pulled":
+    from autograder.workflows.pull import pull_class
+
+    return pull_class(url, Path(inbox), _token_source(token))
+
+
+def push(
+    out: PathLike,
+    *,
+    yes: bool = False,
+    practice: bool = False,
+    grades_only: bool = False,
+    overwrite: str | Sequence[str] = (),
+    allow_unmarked: bool = False,
+    allow_missing_library: bool = False,
+    allow_drafts: bool = False,
+    token: Token = None,
+    say: Say = print,
+) -> "Pushed":
+    """Nothing is written to the LMS unless `yes`."""
+    from autograder.gradebook.store import Gradebook
+    from autograder.workflows.placing import Allowed
+    from autograder.workflows.practice import push_practice
+    from autograder.workflows.push import Options, push_grades
+
+    allowed = Allowed(allow_unmarked, allow_missing_library, allow_drafts)
+    options = Options(yes, grades_only, [overwrite] if isinstance(overwrite, str) else overwrite, allowed)
+    with Gradebook(Path(out)) as book:
+        if practice:
+            return push_practice(book, _token_source(token), say, write=yes)
+        return push_grades(book, options, _token_source(token), say)
+
+
+def totals(
+    outs: Sequence[PathLike],
+    file: PathLike,
+    *,
+    weights: Sequence[float] | None = None,
+    drop_lowest: int = 0,
+    say: Say = print,
+) -> "Totals":
+    from autograder.workflows.totals import write_totals
+
+    return write_totals([Path(out) for out in outs], Path(file), weights, drop_lowest, say)
+
+
+def similar(
+    out: PathLike, *, earlier: Sequence[PathLike] = (), solution: PathLike | None = None, say: Say = print
+) -> "Findings":
+    from autograder.gradebook.store import Gradebook
+    from autograder.workflows.similar import find_similar
+
+    with Gradebook(Path(out)) as book:
+        return find_similar(book, [Path(each) for each in earlier], Path(solution) if solution else None, say)
+
+
 def doctor() -> "Diagnosis":
     from autograder.workflows.doctor import diagnose
 
     return diagnose()
+
+
+def _token_source(token: Token) -> Callable[[], str]:
+    def read() -> str:
+        if (given := token() if callable(token) else token or os.environ.get(TOKEN_VARIABLE)) is None:
+            raise InputError(f"set {TOKEN_VARIABLE} to your token for the LMS, or pass `token`")
+        return given
+
+    return read
 
 
 def _master_path(master: PathLike) -> Path:

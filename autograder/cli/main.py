@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import NoReturn
 
 import autograder
-from autograder.cli import attempts, audit, build, doctor, export, grade, mark, new, review
+from autograder.cli import attempts, audit, build, doctor, export, grade, mark, new, pull, push, review, similar, totals
 from autograder.cli.terminal import say
 from autograder.common.errors import GraderError, InputError, logging_failures
 
-_COMMANDS = (new, build, audit, grade, mark, review, attempts, export, doctor)
+_COMMANDS = (new, build, audit, pull, grade, mark, review, attempts, similar, push, export, totals, doctor)
+_RESUMABLE = (grade.run, pull.run, push.run)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
     except KeyboardInterrupt:
-        return _fail("interrupted" + "; run the same command to resume" * (arguments.run is grade.run), 130)
+        return _fail("interrupted" + "; run the same command to resume" * (arguments.run in _RESUMABLE), 130)
 
 
 def _logging(arguments: argparse.Namespace) -> contextlib.AbstractContextManager[None]:

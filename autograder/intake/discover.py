@@ -50,7 +50,8 @@ class Intake:
         if path.is_dir():
             # An index says where grades and the token go, so one that came inside a student's files is never read.
             index = inbox.read_index((path / inbox.INDEX).read_bytes()) if (path / inbox.INDEX).is_file() else None
-            yield from self._class(list(folder_items(path, self._left_out)), "", index)
+            left_out = {*self._left_out, *path.glob(f"{inbox.OWN_PREFIX}*")}
+            yield from self._class(list(folder_items(path, left_out)), "", index)
             return
         item = file_item(path, (name,))
         if inside := self._download_in([item]):

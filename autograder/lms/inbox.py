@@ -1,6 +1,7 @@
 """The folder that `pull` fills: a subfolder for each attempt, and an index of whose each is and when it came."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import msgspec
 
@@ -9,6 +10,7 @@ from autograder.lms.interface import Claim
 from autograder.model.submission import Submission
 
 INDEX = "pulled.json"
+OWN_PREFIX = ".pull-"  # of its lock, and of files that are still arriving
 FORMAT = 1
 
 
@@ -16,6 +18,7 @@ FORMAT = 1
 class Attempt:
     submission: Submission  # its `file` is the subfolder
     version: str = ""  # of its files; empty if nothing was handed in
+    uploaded: datetime | None = None
 
 
 @dataclass

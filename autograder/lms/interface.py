@@ -56,6 +56,7 @@ class GradeFile:
 class Lms:
     name = ""  # stored in gradebooks
     own_files: tuple[str, ...] = ()  # that it adds to a download
+    has_lasting_ids = True  # a download gives a student the same number in every assignment
     takes_bonus = True  # a grade above the maximum
 
     def claims(self, entries: Entries, assignment: str) -> list[Claim]:

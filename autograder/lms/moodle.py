@@ -26,7 +26,7 @@ _EXTENSION = re.compile(r"(?:extension|prolongation)[^:]*:(.*?)(?: - |$)", re.I)
 
 class Moodle(Lms):
     name = "moodle"
-    takes_bonus = False
+    has_lasting_ids = takes_bonus = False
 
     def claims(self, entries: Entries, assignment: str) -> list[Claim]:
         return [self._claim(found) for name in entries if (found := _ENTRY.fullmatch(name))]
@@ -102,7 +102,7 @@ class Moodle(Lms):
         if columns.titled(file.sheet, *_GROUP):
             # The number is read as a group's, so a participant's would reach another team. The default group has none.
             return own if re.search(r"_[1-9]\d*_assignsubmission_", own) else ""
-        is_own = own and any(each.lms_id == person.lms_id for each in submission.students)
+        is_own = own and not submission.address and any(each.lms_id == person.lms_id for each in submission.students)
         return own if is_own else feedback_folder(person.name, person.lms_id)
 
     def upload_steps(self, file: GradeFile, grades: str, feedback: str, penalised: list[str]) -> list[str]:

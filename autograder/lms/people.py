@@ -69,9 +69,16 @@ class Roster:
         namesakes = [each for each in self.by_name.get(name_key(student.name), []) if not _contradicts(each, student)]
         return list(dict.fromkeys(found or namesakes))
 
-    def named(self, word: str) -> list[Person]:
-        """Whom a person may mean by a name, an address, a username or a number."""
-        return list(dict.fromkeys([*self.candidates(Student(word.strip())), *self.by_lms_id.get(word.strip(), [])]))
+    def one(self, word: str) -> Person:
+        """Whom someone means by a name, an address, a username or a number."""
+        found = list(dict.fromkeys([*self.candidates(Student(word.strip())), *self.by_lms_id.get(word.strip(), [])]))
+        if not found:
+            raise InputError(f"nobody on the class list is {word!r}")
+        if len(found) > 1:
+            raise InputError(
+                f"{word!r} could be {listing([each.label for each in found])}: give an address or a number"
+            )
+        return found[0]
 
     def _index(self, keys: Callable[[Person], Iterable[str]]) -> dict[str, list[Person]]:
         index = defaultdict(list)

@@ -1,12 +1,15 @@
 """An assignment on an LMS's site, as `pull` and `push` see it."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Protocol
 
 from autograder.lms.people import Person
 from autograder.model.submission import Student
+
+NEVER = datetime(2999, 1, 1, tzinfo=UTC)  # the due date of someone who was freed from it
+PAGE_KINDS = ("feedback", "practice")
 
 
 class Declined(Exception):
@@ -47,12 +50,17 @@ class Account(Person):
     grade: float | None = None
     submitted: datetime | None = None
     attempt: int = 0
+    frozen: str = ""  # why no change would count
     graded_with: str = ""  # those who share this get one grade, whichever of them it is sent to
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.lms_id})"
 
 
 @dataclass
 class Page:
-    kind: str  # the start of its file's name
+    kind: str  # one of PAGE_KINDS, and the start of its file's name
     data: bytes
     note: str  # a sentence to go with it, where the LMS needs one
 
@@ -65,6 +73,9 @@ class Site(Protocol):
     maximum: float | None  # None unless it is graded in points
     takes_bonus: bool  # a grade above the maximum
     keeps_grade: bool  # when the student starts another attempt
+
+    def open(self) -> None:
+        """Read the attributes above."""
 
     def close(self) -> None: ...
 

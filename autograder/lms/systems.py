@@ -1,6 +1,7 @@
 """The LMSs that we know. Nothing outside this package names one."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from autograder.common.errors import InputError
@@ -11,7 +12,9 @@ from autograder.lms.gradescope import Gradescope
 from autograder.lms.interface import Claim, Entries, GradeFile, Lms
 from autograder.lms.moodle import Moodle
 from autograder.lms.nbgrader import Nbgrader
-from autograder.lms.site import Site
+from autograder.lms.people import Person, Roster, alone
+from autograder.lms.site import Account, Declined, Site
+from autograder.model.submission import Student, Submission
 
 # The least mistakable download first.
 _SYSTEMS = (Gradescope(), Moodle(), Brightspace(), Nbgrader(), Canvas())
@@ -37,14 +40,35 @@ def read_grade_file(path: Path, column: str | None, assignment: str) -> GradeFil
     return _owners(sheet.header)[0].read(sheet, column, assignment)
 
 
-def open_site(url: str, token: Callable[[], str]) -> Site:
+@contextlib.contextmanager
+def open_site(url: str, token: Callable[[], str]) -> Iterator[Site]:
     """`token` is called only once the address is known to be safe to send it to."""
-    if site := next(filter(None, (lms.site(url.strip(), token) for lms in _SYSTEMS)), None):
-        return site
-    raise InputError(
-        "that is not the address of an assignment's page: it looks like https://HOST/mod/assign/view.php?id=123 "
-        "in Moodle, and https://HOST/courses/12/assignments/345 in Canvas"
-    )
+    if not (site := next(filter(None, (lms.site(url.strip(), token) for lms in _SYSTEMS)), None)):
+        raise InputError(
+            "that is not the address of an assignment's page: it looks like https://HOST/mod/assign/view.php?id=123 "
+            "in Moodle, and https://HOST/courses/12/assignments/345 in Canvas"
+        )
+    with contextlib.closing(site):
+        try:
+            site.open()
+            yield site
+        except Declined as refusal:
+            raise InputError(
+                f"{refusal}; check the address, and that the token is a teacher's of that course"
+            ) from None
+
+
+def roster_of(site: Site, accounts: list[Account]) -> Roster:
+    def by_account(roster: Roster, student: Student, submission: Submission) -> list[list[Person]] | None:
+        return alone(roster.by_lms_id.get(student.lms_id, [])) if submission.address == site.address else None
+
+    return Roster(list(accounts), by_account)
+
+
+def lasting_id(submission: Submission, student: Student) -> str:
+    """The student's number in the LMS, if it is the same in every assignment."""
+    is_lasting = submission.address or any(lms.name == submission.lms and lms.has_lasting_ids for lms in _SYSTEMS)
+    return student.lms_id if is_lasting else ""
 
 
 def _owners(header: list[str]) -> list[Lms]:

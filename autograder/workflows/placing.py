@@ -61,7 +61,8 @@ def match(folder: Path, table: GradeTable, roster: Roster) -> Placed:
     claims: dict[Person, list[Row]] = defaultdict(list)
     for row in table.rows:
         people, problems = roster.match(row.submission)
-        declared = [_partner(roster, word, folder) for word in partners.get(row.submission.id, [])]
+        with policy_file.blaming(folder / PARTNERS):
+            declared = [roster.one(word) for word in partners.get(row.submission.id, [])]
         matched.left_alone += [] if declared and not row.submission.lms else problems
         for person in dict.fromkeys([*people, *declared]):
             claims[person].append(row)
@@ -79,7 +80,8 @@ def match(folder: Path, table: GradeTable, roster: Roster) -> Placed:
 
 def read_partners(folder: Path, table: GradeTable) -> dict[str, list[str]]:
     """For a submission's id, who else shares its grade."""
-    path, partners = folder / PARTNERS, defaultdict(list)
+    path = folder / PARTNERS
+    partners: dict[str, list[str]] = defaultdict(list)
     if not path.is_file() or not path.stat().st_size:
         return {}
     directory = Directory([row.submission for row in table.rows])
@@ -103,14 +105,3 @@ def bonus_warnings(table: GradeTable, placed: Placed, *, takes_bonus: bool) -> l
     above = [person.label for person, row in placed.rows.items() if (row.grade or 0) > table.out_of]
     is_lost = above and not takes_bonus
     return [f"The LMS takes no grade above its maximum, so the bonus is cut for {listing(above)}."] if is_lost else []
-
-
-def _partner(roster: Roster, word: str, folder: Path) -> Person:
-    match roster.named(word):
-        case [person]:
-            return person
-        case []:
-            raise InputError(f"{folder / PARTNERS}: nobody on the class list is {word!r}")
-        case people:
-            labels = listing([person.label for person in people])
-            raise InputError(f"{folder / PARTNERS}: {word!r} could be {labels}; give an address or a number")

@@ -1,0 +1,108 @@
+"""The report that a student gets before the deadline. It has no points, and shows only what the instructor chose."""
+
+import functools
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Literal
+
+from autograder.gradebook.grades import GradeTable, Row
+from autograder.gradebook.store import Gradebook
+from autograder.model.assignment import Question
+from autograder.model.result import Result
+from autograder.model.work import Work
+from autograder.views import words
+from autograder.views.pages import render
+from autograder.views.troubles import troubles, without_our_paths
+
+Part = Literal["errors", "public tests", "hidden tests", "hints"]
+_MOST_ERRORS = 15
+_WORDS = {
+    "practice note": (
+        "Rapport d'essai automatique, sans note : voir le fichier joint.",
+        "Automatic practice report, with no grade: see the attached file.",
+    ),
+    "feedback note": ("Votre rétroaction est dans le fichier joint.", "Your feedback is in the attached file."),
+    "title": ("Rapport d'essai", "Practice report"),
+    "no grade": (
+        "Ce rapport n'est pas une note. Vous pouvez remettre votre travail de nouveau avant l'échéance.",
+        "This report is not a grade. You can hand in your work again before the deadline.",
+    ),
+    "version": ("Il porte sur la version du {moment}.", "It is about the version of {moment}."),
+    "clean": ("Votre notebook s'est exécuté sans erreur.", "Your notebook ran without an error."),
+    "not clean": ("Votre notebook a rencontré des erreurs.", "Your notebook met errors when it ran."),
+    "public tests": ("Tests publics réussis", "Public tests passed"),
+    "hidden tests": ("Tests cachés réussis", "Hidden tests passed"),
+    "others": (
+        "La note dépendra aussi de tests que ce rapport ne montre pas.",
+        "The grade will also depend on tests that this report does not show.",
+    ),
+    "expected": ("Attendu", "Expected"),
+    "got": ("Obtenu", "Got"),
+}
+
+
+@dataclass
+class _Line:
+    title: str
+    counts: list[tuple[int, int]]  # passed and all, for each kind of test that is shown
+    facts: list[tuple[str, str]] = field(default_factory=list)
+    hint: str = ""
+
+
+def say(key: str, language: str, **values: object) -> str:
+    if key not in _WORDS:
+        return words.say(key, language, **values)
+    french, english = (text.format(**values) for text in _WORDS[key])
+    return words.in_language({"fr": french, "en": english}, language)
+
+
+def page(book: Gradebook, table: GradeTable, row: Row, show: Collection[Part]) -> bytes | None:
+    """On the last attempt, even if it holds nothing to run. None if we have no result for it."""
+    attempt, assignment, language = row.entry.attempts[-1], table.assignment, row.language
+    result = book.result(attempt.work, assignment.run) if attempt.work else Result()
+    if result is None or result.failure:
+        return None
+    work = book.work(attempt.work) if attempt.work else Work("", [])
+    kinds = [kind for kind in ("public tests", "hidden tests") if kind in show]
+    titles = words.titles(assignment, language)
+    lines = [
+        _line(titles.get(each.name, each.name), each, result, work, show, language)
+        for each in assignment.questions
+        if each.test in result.verdicts
+    ]
+    errors = troubles(assignment, work, result, language, set()) if attempt.work and "errors" in show else []
+    return render(
+        "practice.html",
+        say=functools.partial(say, language=language),
+        language=language,
+        name=assignment.name,
+        submission=attempt.submission,
+        show=show,
+        kinds=kinds,
+        lines=[line for line in lines if line.hint or any(count for _, count in line.counts)],
+        errors=errors[:_MOST_ERRORS],
+        more_errors=len(errors[_MOST_ERRORS:]),
+    )
+
+
+def _line(title: str, question: Question, result: Result, work: Work, show: Collection[Part], language: str) -> _Line:
+    verdicts, line = result.verdicts[question.test], _Line(title, [])
+    # A pass on the real objects counts here, as in the student's own check: a forger learns nothing of the judge.
+    cases = [(case, each.passed or bool(each.opinion)) for case, each in zip(question.cases, verdicts, strict=True)]
+    for kind, is_hidden in (("public tests", False), ("hidden tests", True)):
+        passes = [passed for case, passed in cases if case.hidden == is_hidden]
+        line.counts += [(sum(passes), len(passes))] * (kind in show)
+    failed = [case for case, passed in cases if not case.hidden and not passed]
+    diagnosis = result.diagnoses.get(question.name)
+    if failed and "public tests" in show:
+        example = diagnosis.example if diagnosis else None
+        texts = (example.call, example.expected, without_our_paths(example.got, work)) if example else (failed[0].code,)
+        labels = ("public test", "expected", "got")
+        line.facts = [(say(key, language), text.strip()) for key, text in zip(labels, texts, strict=False) if text]
+    if "hints" in show:
+        line.hint = (
+            words.in_language(diagnosis.hint, language)
+            if diagnosis
+            else words.likely_mistake(question, verdicts, language)
+        )
+    return line

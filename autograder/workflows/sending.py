@@ -1,0 +1,116 @@
+"""Writes to the LMS's site, and logs each write in the gradebook so that a run can be repeated or resumed."""
+
+import contextlib
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from tqdm import tqdm
+
+from autograder.common.errors import InputError
+from autograder.common.text import listing
+from autograder.gradebook.grades import GradeTable
+from autograder.gradebook.log import Record, Topic
+from autograder.gradebook.store import Gradebook
+from autograder.lms.site import Account, Declined, Page, Site
+from autograder.lms.systems import open_site
+from autograder.model.submission import Submission
+from autograder.workflows.exclusive import exclusive
+
+_LOCK = ".push.lock"
+
+
+@dataclass
+class Sent:
+    """Logged before a request, in case we never learn its outcome, and again once the LMS has taken it."""
+
+    grade: float | None
+    page: str  # its digest
+    attempt: int
+    is_confirmed: bool = False
+
+
+@dataclass
+class Change:
+    account: Account
+    grade: float | None
+    page: Page | None = None
+
+    @property
+    def who(self) -> str:
+        return self.account.label
+
+    @property
+    def before(self) -> float | None:
+        return self.account.grade
+
+
+@dataclass
+class Pushed:
+    title: str
+    address: str
+    maximum: float | None
+    changes: list[Change] = field(default_factory=list)  # made, or else that would be made
+    unchanged: int = 0
+    left_alone: list[str] = field(default_factory=list)
+    failed: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@contextlib.contextmanager
+def site_of(book: Gradebook, table: GradeTable, token: Callable[[], str]) -> Iterator[Site]:
+    addresses = sorted({each.address for each in _pulled(table)})
+    if not addresses:
+        raise InputError(f"nothing in {book.folder} came from `autograder pull`: use `autograder export` instead")
+    if len(addresses) > 1:
+        raise InputError(f"{book.folder} mixes the work of {listing(addresses)}: grade each into a folder of its own")
+    with (
+        exclusive(book.folder / _LOCK, f"another `autograder push` is using {book.folder}"),
+        open_site(addresses[0], token) as site,
+    ):
+        yield site
+
+
+def histories(book: Gradebook, topic: Topic[Sent]) -> dict[str, list[Record[Sent]]]:
+    """By account, oldest first."""
+    records = defaultdict(list)
+    for record in book.history(topic):
+        records[record.key].append(record)
+    return records
+
+
+def with_newer_work(table: GradeTable, accounts: list[Account]) -> set[Account]:
+    """Those who handed in, took back their work or changed teams since the last pull that was graded."""
+    seen: set[tuple[str, datetime | None]] = set()
+    undated = set()
+    for submission in _pulled(table):
+        for student in submission.students:
+            seen |= {(student.lms_id, submission.submitted), *[(student.lms_id, None)] * submission.draft}
+            undated |= {student.lms_id} if submission.flagged_late else set()
+    return {each for each in accounts if (each.lms_id, each.submitted) not in seen and each.lms_id not in undated}
+
+
+def digest(page: Page) -> str:
+    return hashlib.sha256(page.data).hexdigest()
+
+
+def send_all(book: Gradebook, site: Site, topic: Topic[Sent], outcome: Pushed) -> None:
+    planned, outcome.changes = outcome.changes, []
+    for change in tqdm(planned, "Sending", unit=" students", disable=None, leave=False):
+        account = change.account
+        record = Sent(change.grade, digest(change.page) if change.page else "", account.attempt)
+        book.add(topic, record, key=account.lms_id)
+        try:
+            site.send(account, change.grade, change.page)
+        except Declined as refusal:
+            outcome.failed.append(f"{change.who}: {refusal}")
+        else:
+            book.add(topic, replace(record, is_confirmed=True), key=account.lms_id)
+            outcome.changes.append(change)
+
+
+def _pulled(table: GradeTable) -> list[Submission]:
+    entries = (*(row.entry for row in table.rows), *table.left_out)
+    return [each.submission for entry in entries for each in entry.attempts if each.submission.address]
