@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from autograder.workflows.grade import Graded
 
 SUMMARY = "grade submissions in isolation, into OUT/final_grades.csv"
-_PASSED_ON = ("jobs", "timeout", "cell_timeout", "memory", "python", "forget_options", "scheduler", "deadline")
-_PASSED_ON += ("summaries", "name", "as_otter")
+_LIMITS = ("jobs", "timeout", "cell_timeout", "memory")
+_PASSED_ON = (*_LIMITS, "python", "forget_options", "scheduler", "deadline", "summaries", "name", "as_otter")
 _MOST_LINES = 10
 _NOT_HONOURED = {
     "pdfs": "--pdfs: no PDF is made; `autograder mark` shows the written answers.",

@@ -42,7 +42,7 @@ def changed_answers(assignment: Assignment, before: Work, after: Work) -> set[st
 def _answers(assignment: Assignment, work: Work) -> dict[str, list[object]]:
     outline = Outline(assignment.manifest, work.cells) if assignment.manifest and not work.is_script else None
     written = [at for at, cell in enumerate(work.cells) if cell.images or not (outline and outline.is_given(at))]
-    answers = {}
+    answers: dict[str, list[object]] = {}
     for question in assignment.questions:
         entry = assignment.described(question.name)
         span = outline.span(entry) if outline and entry else _up_to_check(work, question)

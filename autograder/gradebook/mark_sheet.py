@@ -19,8 +19,8 @@ from autograder.lms.people import Directory
 from autograder.model.assignment import Question
 from autograder.model.mark import Mark
 
-_WHO = (columns.FILE, "fichier", columns.STUDENT, "etudiant", "name", "nom", "full name", "nom complet")
-_WHO += ("email", "courriel", "id")
+_NAMES = (columns.STUDENT, "etudiant", "name", "nom", "full name", "nom complet")
+_WHO = (columns.FILE, "fichier", *_NAMES, "email", "courriel", "id")
 _COMMENT, _REASON = ("comment", "comments", "commentaire", "commentaires"), ("reason", "raison")
 _DECISIONS = dict.fromkeys(("accept", "accepted", "accepter", "accepte"), True)
 _DECISIONS |= dict.fromkeys(("refuse", "refused", "refuser"), False)

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import partial
+from typing import Any
 
 import msgspec
 from filelock import FileLock
@@ -102,7 +103,7 @@ def _write_pages(book: Gradebook, table: GradeTable, outputs: Outputs) -> None:
 def _gradescope(book: Gradebook, table: GradeTable, row: Row) -> bytes:
     """Otter's own file, with the row's scores wherever people or rules changed them."""
     result = book.full_result(row.entry.work, table.assignment.run)
-    content = result.gradescope if result and result.gradescope else {"score": 0, "output": row.status, "tests": []}
+    content: dict[str, Any] = (result and result.gradescope) or {"score": 0, "output": row.status, "tests": []}
     for test in content["tests"]:
         if "score" in test and test.get("name") in row.scores:
             test["score"] = row.scores[test["name"]].points

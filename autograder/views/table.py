@@ -27,7 +27,7 @@ def cells(table: GradeTable, row: Row) -> Cells:
 def table_bytes(table: GradeTable, lines: list[Cells]) -> bytes:
     worth: Cells = {each.name: table.rules.scoring.worth(each) for each in table.assignment.questions}
     header = [columns.FILE, *worth, *columns.AFTER_QUESTIONS]
-    maxima = worth | {columns.FILE: columns.MAXIMA_ROW, columns.TOTAL: table.maximum, columns.SHARE: 1}
+    maxima: Cells = {**worth, columns.FILE: columns.MAXIMA_ROW, columns.TOTAL: table.maximum, columns.SHARE: 1}
     second = ["--" if name == columns.STATUS else _cell(maxima.get(name)) for name in header]  # as Otter writes it
     return to_csv([map(as_text, header), second, *([_cell(line[name]) for name in header] for line in lines)])
 

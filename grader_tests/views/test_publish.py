@@ -47,8 +47,8 @@ def test_the_report_and_results_count_marks_and_overrides(room):
     room.mark("bob.ipynb", "second", 1, reason="Nearly")
     page = (room.out / "report.html").read_text()
     assert ("(mean 8)" in page, "1.5 / 2" in page) == (True, True)
-    results = json.loads((room.out / "results/bob/results.json").read_text())
-    assert (results["score"], results["tests"][1]) == (6, {"name": "second", "score": 1})
+    ada, bob = (json.loads((room.out / f"results/{name}/results.json").read_text()) for name in ("ada", "bob"))
+    assert (ada["score"], bob["tests"][1]) == (10, {"name": "second", "score": 1})
 
 
 def test_changes_last_as_long_as_their_run(room):
