@@ -104,6 +104,11 @@ def guarantee(assignment: Assignment) -> str:
         return "NOT confined (--no-sandbox): a submission could read the tests, and anything else of yours."
     if not unsealed:
         return "Confined, with every automatic question sealed."
+    if assignment.manifest is None:
+        return (
+            "Confined, but no question is sealed: tests run in the student's process, as in Otter. "
+            "A pass that a second, separate run of the test contradicts is flagged."
+        )
     which = "no question is sealed" if len(unsealed) == len(automatic) else f"not sealed: {listing(unsealed)}"
     return f"Confined, but {which}. Unsealed tests run in the student's process, as in Otter, and can be tampered with."
 

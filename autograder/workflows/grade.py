@@ -4,13 +4,12 @@ import contextlib
 import hashlib
 import itertools
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
-from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 import autograder
@@ -33,6 +32,7 @@ from autograder.runtime.sandbox.guards import ALL_GUARDS, NO_GUARDS
 from autograder.runtime.supervisor import preload
 from autograder.views import changes, publish
 from autograder.views.changes import Change
+from autograder.workflows.exclusive import exclusive
 from autograder.workflows.placing import PARTNERS
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def grade_class(zip_path: Path, paths: Sequence[Path], out: Path, options: Optio
     for note in bundle.notes:
         say(note)
     environment = choose_environment(bundle, options.python, say)
-    with _exclusive(out), Gradebook(out, create=True) as book:
+    with exclusive(out / _LOCK, f"another `autograder grade` is using {out}"), Gradebook(out, create=True) as book:
         if options.deadline:
             write_if_changed(out / deadline.FILE_NAME, options.deadline.read_bytes())
         if publish.has_edited_table(book):  # those marks are for the work and the maxima as they were
@@ -173,16 +173,6 @@ def _remember(book: Gradebook, options: Options) -> None:
     book.add(_REMEMBERED, given)
     book.add(_NAME, options.name)
     book.add(log.SUMMARIES, options.summaries or bool(book.get(log.SUMMARIES) and not options.forget_options))
-
-
-@contextlib.contextmanager
-def _exclusive(out: Path) -> Iterator[None]:
-    out.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(out / _LOCK, timeout=0):
-            yield
-    except Timeout:
-        raise InputError(f"another `autograder grade` is using {out}; wait for it to finish") from None
 
 
 def _grade_pending(
