@@ -7,6 +7,7 @@ survives, so the score does not depend on when the kill came, and honest work pa
 The judge sees each case once in a run. Otherwise a notebook could try answers and watch the test.
 """
 
+import copy
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -65,6 +66,12 @@ class Runner:
         self.context, self.work = context, work
         self.plan = make_plan(context.bundle, work)
         self.skipped: set[tuple[int, int]] = set()
+
+    def apart(self) -> "Runner":
+        """For a run that reads hidden tests: where it has itself stopped must tell later runs nothing."""
+        other = copy.copy(self)
+        other.skipped = set(self.skipped)
+        return other
 
     def run(self, tests: Tests | None = None, *, last_cell: int | None = None) -> Run:
         return _Replay(self, tests or Tests(), last_cell or len(self.work.cells)).to_the_end()

@@ -1,6 +1,5 @@
 """Compares the work in a gradebook, and writes what was found for staff."""
 
-import contextlib
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ import msgspec
 
 from autograder.common.errors import InputError
 from autograder.gradebook.entries import Entry, read_entries
+from autograder.gradebook.grades import grade_table
 from autograder.gradebook.store import Gradebook
 from autograder.intake.notebook import read_notebook
 from autograder.lms.people import Directory
@@ -17,6 +17,7 @@ from autograder.similarity.findings import Author, Findings, Source
 from autograder.similarity.sections import Compared, likely_handout, sections, solution_sections
 from autograder.views import similar
 from autograder.views.outputs import Outputs
+from autograder.workflows.placing import read_partners
 
 _TABLE, _DETAILS = "staff/similar.csv", "staff/similar.json"
 
@@ -35,7 +36,7 @@ def find_similar(
         *(_earlier(folder, book.folder) for folder in dict.fromkeys(earlier)),
     )
     stubs = [stub for question in manifest.questions for stub in question.stub] if manifest else []
-    findings = compare(Corpus(works, stubs), _partnership(entries))
+    findings = compare(Corpus(works, stubs), _partnership(book))
     outputs = Outputs(book, say)
     outputs.write(_DETAILS, lambda: msgspec.json.encode(findings))
     outputs.write(_TABLE, lambda: similar.table(findings))
@@ -89,13 +90,9 @@ def _solution(manifest: Manifest | None, path: Path | None, handout: set[int]) -
         yield Compared(author, solution_sections(manifest), None)
 
 
-def _partnership(entries: list[Entry]) -> Callable[[Author, Author], bool]:
-    directory, teams = Directory([entry.submission for entry in entries]), []
-    for submission in (entry.submission for entry in entries if entry.submission.partners):
-        team = {submission.id}
-        for person in submission.partners:
-            with contextlib.suppress(InputError):  # namesakes, which `export` reports
-                if theirs := directory.find(person.lms_id or person.sid or person.email or person.name):
-                    team.add(theirs.id)
-        teams.append(team)
+def _partnership(book: Gradebook) -> Callable[[Author, Author], bool]:
+    table = grade_table(book)
+    directory, teams = Directory([row.submission for row in table.rows]), []
+    for identifier, names in read_partners(book.folder, table).items():
+        teams.append({identifier, *(theirs.id for theirs in map(directory.find, names) if theirs)})
     return lambda a, b: b.source == "class" and any({a.id, b.id} <= team for team in teams)

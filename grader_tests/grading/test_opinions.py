@@ -246,7 +246,7 @@ def test_cheating_on_a_stock_zip_keeps_otters_score_and_is_noticed(grade, test):
     results = {name: grade(stock(test), answer, CHECK) for name, answer in answers.items()}
     assert [(result.scores, result.holds) for result in results.values()] == [({"q": 1}, [])] * len(answers)
     assert contradictions(results) == {name: ["q"] for name in CHEATS}
-    for name in ("patched Otter",):
+    for name in ("patched Otter", "equal to everything"):
         assert contradictions({name: results[name]}) == {name: ["q"]}
 
 

@@ -135,7 +135,7 @@ def _floor(zip_path: Path, notebooks: list[Path], with_tests: bool) -> float:
     ):
         _unpack(zip_path, Path())
         sys.path.insert(0, folder)
-        adapters.install(testfiles.import_lean_otter(None), confined=False)
+        adapters.install(testfiles.import_lean_otter(None))
         tests = {path.stem: testfiles.load(path.read_text(), path.stem) for path in Path("tests").glob("*.py")}
         shell = create_shell()
         adapters.begin(lambda name, _: tests[name].run(shell.user_ns) if with_tests else None, [])
