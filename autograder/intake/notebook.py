@@ -100,7 +100,7 @@ def _cell(raw: dict[str, Any]) -> Cell:
     return Cell(
         kind="code" if raw.get("cell_type") == "code" else "markdown",
         source=_source(raw.get("source", raw.get("input"))),
-        id=_source(raw.get("id") or metadata.get("id"))[:100],
+        id=_source(_mapping(metadata.get("nbgrader")).get("grade_id") or raw.get("id") or metadata.get("id"))[:100],
         ignored=any(tag in _SKIPPING_TAGS for tag in _sequence(metadata.get("tags"))) or bool(otter.get("ignore")),
         checks=[_source(name) for name in _sequence(otter.get("tests"))[:100]],
         images=[url for _, url in images],

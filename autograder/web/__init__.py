@@ -1,1 +1,1 @@
-"""The local marking page."""
+"""The staff application, which `autograder mark` serves."""

@@ -1,143 +1,138 @@
-"""Serves the marking page on loopback, to whoever holds the token."""
+"""Serves the staff application on loopback, and keeps the files in OUT current while it runs."""
 
-import secrets
-import sqlite3
+import contextlib
+import getpass
+import logging
+import os
+import socket
 import threading
-from collections.abc import Callable
-from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
-import msgspec
+from waitress import wasyncore
+from waitress.server import create_server
 
 from autograder.common.errors import InputError
-from autograder.gradebook.standings import standings
+from autograder.gradebook.log import Topic
 from autograder.gradebook.store import Gradebook
-from autograder.views.pages import render
-from autograder.views.publish import publish
-from autograder.views.table import FILE_NAME
-from autograder.web import views
+from autograder.web import markers
+from autograder.web.app import MOST_BODY_BYTES, create_app
+from autograder.web.classroom import Classroom
+from autograder.web.context import Site
+from autograder.web.publisher import Publisher
 
-_MOST_BODY_BYTES = 2**18
-_QUIET_SECONDS = 1.5  # the pages are written again once marking pauses for this long
+_PORT = Topic("marking port", int)
+_LOOPBACK = "127.0.0.1"
+_POLL_SECONDS = 0.1
 
 
-class MarkingServer(ThreadingHTTPServer):
-    def __init__(self, folder: Path, port: int, say: Callable[[str], None], *, anonymous: bool = False) -> None:
+class MarkingServer:
+    """`name` is the marker who starts it, by default their login, and `invite` names the others who get a link.
+
+    `public_url` is where a proxy shows it, with `{port}` standing for the port.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        port: int,
+        say: Callable[[str], None],
+        *,
+        anonymous: bool = False,
+        name: str = "",
+        invite: Sequence[str] = (),
+        public_url: str = "",
+    ) -> None:
+        if public_url and not public_url.startswith(("http://", "https://")):
+            raise InputError(f"{public_url!r} is not an address: write one such as https://hub.example.edu/proxy/8000/")
+        self.folder = folder
         with Gradebook(folder) as book:
-            standings(book)  # a missing gradebook or a faulty deadline file is reported now, not in the page
-        self.folder, self.anonymous, self._say = folder, anonymous, say
-        self.token = secrets.token_urlsafe(24)
-        self._changed, self._closing = threading.Event(), threading.Event()
-        self._writer = threading.Thread(target=self._keep_files_current, daemon=True)
-        self._writer.start()
-        try:
-            super().__init__(("127.0.0.1", port), _Handler)
-        except (OSError, OverflowError) as error:
-            raise InputError(f"cannot listen on port {port} ({error}): choose another with --port") from None
+            classroom = Classroom(book)  # a faulty deadline or scoring file is reported now, not in the page
+            self._host = _enrol(book, name or _login(), invite, anonymous=anonymous)
+            listener = _listen(book, port)
+        self.server_address = listener.getsockname()
+        self.server_port: int = self.server_address[1]
+        public_url = urlsplit(public_url.replace("{port}", str(self.server_port)))._replace(query="").geturl()
+        tokens = markers.Tokens(folder)
+        self._publisher = Publisher(folder, say)
+        self._site = Site(folder, classroom, self._publisher, tokens, self.server_port, public_url)
+        self._sockets: dict[int, Any] = {}
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's files arrive together
+        self._server = create_server(
+            create_app(self._site),
+            map=self._sockets,
+            sockets=[listener],
+            threads=8,
+            connection_limit=500,
+            max_request_body_size=2 * MOST_BODY_BYTES,
+        )
+        self._stopping, self._serving = threading.Event(), threading.Lock()
 
     @property
     def url(self) -> str:
-        return f"http://127.0.0.1:{self.server_port}/?token={self.token}"
+        return self._site.link(self._host)
 
-    def note_change(self) -> None:
-        self._changed.set()
+    @property
+    def links(self) -> dict[str, str]:
+        """Each marker's address, by name."""
+        with Gradebook(self.folder) as book:
+            return {marker.name: self._site.link(marker) for marker in markers.everyone(book)}
+
+    def serve_forever(self) -> None:
+        with self._serving:
+            while not self._stopping.is_set():
+                wasyncore.loop(_POLL_SECONDS, use_poll=True, map=self._sockets, count=1)
+
+    def shutdown(self) -> None:
+        """From another thread: end `serve_forever`, and wait until it has."""
+        self._stopping.set()
+        with self._serving:
+            pass
 
     def server_close(self) -> None:
-        super().server_close()
-        self._closing.set()
-        self._changed.set()
-        self._writer.join()
+        """Let the requests under way finish, and write the table and the feedback one last time."""
+        self.shutdown()
+        self._server.task_dispatcher.shutdown()
+        wasyncore.close_all(self._sockets)
+        self._publisher.close()
 
-    def _keep_files_current(self) -> None:
-        is_behind = False
-        while not self._closing.is_set():
-            has_changed = self._changed.wait(_QUIET_SECONDS if is_behind else None)
-            self._changed.clear()
-            if not self._closing.is_set():
-                self._publish(table_only=has_changed)
-                is_behind = has_changed
-        self._publish(table_only=False)
+    def __enter__(self) -> "MarkingServer":
+        return self
 
-    def _publish(self, *, table_only: bool) -> None:
-        try:
-            with Gradebook(self.folder) as book:
-                publish(book, table_only=table_only)
-        except (InputError, OSError, sqlite3.Error) as error:
-            self._say(f"The marks are saved, but {FILE_NAME} and the pages could not be written: {error}")
+    def __exit__(self, *_: object) -> None:
+        self.server_close()
 
 
-class _Handler(BaseHTTPRequestHandler):
-    server: MarkingServer
-    timeout = 30
+def _enrol(book: Gradebook, host_name: str, others: Sequence[str], *, anonymous: bool) -> markers.Marker:
+    with book.transaction():
+        host = markers.save(book, replace(markers.invite(book, host_name), is_host=True))
+        for name in others:
+            markers.invite(book, name)
+        for marker in markers.everyone(book) if anonymous else ():
+            markers.save(book, replace(marker, hides_names=True))
+    return host
 
-    def do_GET(self) -> None:
-        self._handle(self._get)
 
-    def do_POST(self) -> None:
-        self._handle(self._post)
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # in a container, a user may have no name
+        return f"user {os.getuid()}"
 
-    def log_message(self, format: str, *args: Any) -> None:
-        """Addresses hold the token."""
 
-    def _handle(self, route: Callable[[Gradebook, str, dict[str, str]], Any]) -> None:
-        address = urlsplit(self.path)
-        query = dict(parse_qsl(address.query))
-        token = self.headers.get("X-Token") or query.get("token", "")
-        # A web page that points its own name at 127.0.0.1 still sends that name.
-        is_local = self.headers.get("Host", "").rsplit(":", 1)[0] in ("127.0.0.1", "localhost")
-        self._nonce = secrets.token_urlsafe(16)
-        if not is_local or not secrets.compare_digest(token.encode(errors="replace"), self.server.token.encode()):
-            return self._reply(HTTPStatus.FORBIDDEN, {"error": "open the address that `autograder mark` printed"})
-        try:
-            with Gradebook(self.server.folder) as book:
-                content = route(book, address.path, query)
-        except InputError as error:
-            return self._reply(HTTPStatus.BAD_REQUEST, {"error": str(error)})
-        except (OSError, sqlite3.Error) as error:
-            return self._reply(HTTPStatus.INTERNAL_SERVER_ERROR, {"error": str(error)})
-        if content is None:
-            return self._reply(HTTPStatus.NOT_FOUND, {"error": "no such page"})
-        return self._reply(HTTPStatus.OK, content)
-
-    def _get(self, book: Gradebook, path: str, query: dict[str, str]) -> Any:
-        if path == "/":
-            return render("mark.html", assignment=book.assignment(), nonce=self._nonce, anonymous=self.server.anonymous)
-        if path == "/api/question":
-            return views.question_view(book, query.get("name", ""), anonymous="anonymous" in query)
-        if path == "/api/answer":
-            return views.answer_view(book, query.get("key", ""), query.get("question", ""))
-        return None
-
-    def _post(self, book: Gradebook, path: str, query: dict[str, str]) -> Any:
-        if path != "/api/mark":
-            return None
-        length = self.headers.get("Content-Length", "")
-        if not length.isdecimal() or len(length) > 9 or int(length) > _MOST_BODY_BYTES:
-            raise InputError("the entry is too long")
-        views.enter_mark(book, self.rfile.read(int(length)))
-        self.server.note_change()
-        return {"saved": True}
-
-    def _reply(self, status: HTTPStatus, content: Any) -> None:
-        is_page = isinstance(content, bytes)
-        body = content if is_page else msgspec.json.encode(content)
-        ours = f"'nonce-{self._nonce}'"
-        headers = {
-            "Content-Type": "text/html; charset=utf-8" if is_page else "application/json",
-            "Content-Length": str(len(body)),
-            "Content-Security-Policy": (
-                f"default-src 'none'; script-src {ours}; style-src {ours}; img-src data:; connect-src 'self'; "
-                "frame-ancestors 'none'; base-uri 'none'"
-            ),
-            "Cache-Control": "no-store",
-            "Referrer-Policy": "no-referrer",
-            "X-Content-Type-Options": "nosniff",
-        }
-        self.send_response(status)
-        for name, value in headers.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body)
+def _listen(book: Gradebook, port: int) -> socket.socket:
+    """With no port given, the last one again if it is free: links and open pages then keep working."""
+    last = book.get(_PORT)
+    if last and not port:
+        with contextlib.suppress(OSError):
+            return socket.create_server((_LOOPBACK, last))
+    try:
+        listener = socket.create_server((_LOOPBACK, port))
+    except (OSError, OverflowError) as error:
+        raise InputError(f"cannot listen on port {port} ({error}): choose another with --port") from None
+    if port or not last:  # a second server on the same OUT must not take over the first one's links
+        book.add(_PORT, listener.getsockname()[1])
+    return listener

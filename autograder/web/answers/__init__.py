@@ -1,0 +1,1 @@
+"""Students' answers: finding, showing and grouping them, and hiding whose they are."""

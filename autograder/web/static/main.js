@@ -1,0 +1,3 @@
+import "./forms.js";
+import "./lists.js";
+import "./outbox.js";
