@@ -56,6 +56,11 @@ death with a child left: {middle: "import time\nif os.fork() == 0: time.sleep(60
 bare fork: {middle: "os.fork()"}
 runaway recursion: {triple: "def triple(x): return triple(x)", second: 0}
 
+event loop stopped: {middle: "import asyncio\nasyncio.get_running_loop().stop()\nawait asyncio.sleep(0.01)"}
+every task cancelled: {middle: "import asyncio\nfor task in asyncio.all_tasks(): task.cancel()"}
+task that exits: {middle: "import asyncio\nasync def leave(): sys.exit()\nasyncio.create_task(leave())"}
+asyncio.run: {middle: "import asyncio\nasyncio.run(asyncio.sleep(0))", error: [RuntimeError, 2]}
+
 builtins rebound: {middle: "open = bool = abs = sum = print = len = 3\ngrader.check('first')"}
 builtins broken: {middle: "import builtins\nbuiltins.open = 3\ndel builtins.len"}
 directory changed: {middle: "os.mkdir('elsewhere')\nos.chdir('elsewhere')"}

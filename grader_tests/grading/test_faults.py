@@ -16,6 +16,7 @@ import yaml
 from autograder.common.errors import GraderError
 from autograder.model.limits import MEGABYTE, Limits
 from autograder.model.result import Stop
+from autograder.otter.archive import Bundle
 from support import FULL, processes_in
 
 CASES = yaml.safe_load(Path(__file__).parents[1].joinpath("cases").joinpath("code.yaml").read_text())
@@ -83,10 +84,26 @@ def test_busy_machine_causes_no_time_out(small, graders):
 
 
 def test_unseeded_randomness_is_the_same_on_every_run(small, graders):
-    work = small.work(
-        middle="import random\nraise ValueError(random.random(), np.random.rand(), np.random.default_rng().random(), hash('a'))"
-    )
-    assert len({grader.grade(work, LIMITS).errors[0].message for grader in [*graders.values()] * 2}) == 1
+    middle = """
+import multiprocessing, random
+def draw(_=None):
+    first = random.random(), np.random.rand()
+    random.seed(), np.random.seed()
+    return *first, random.random(), random.Random().random(), np.random.rand(), np.random.default_rng().random()
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    raise ValueError(draw(), draw(), pool.map(draw, [1]), hash("a"))
+"""
+    [(kind, _)] = {
+        astuple(each.grade(small.work(middle=middle), LIMITS).errors[0])[2:4] for each in [*graders.values()] * 2
+    }
+    assert kind == "ValueError"
+
+
+def test_closed_worker_leaves_no_zombie(small, graders):
+    for _ in range(2):
+        graders["sealed"].grade(small.work(), LIMITS)
+        graders["sealed"].switch_to(Bundle.open(small.zip))
+    assert [each for each in psutil.Process().children(recursive=True) if each.status() == psutil.STATUS_ZOMBIE] == []
 
 
 def test_process_killed_from_outside_is_graded_again(small, graders):

@@ -32,7 +32,7 @@ def test_no_escape_under_any_landlock_abi(abi):
 
 
 @pytest.mark.parametrize("abi", [1, 6])
-def test_no_escape_after_shared_opening_cells(abi):
+def test_no_escape_after_shared_cells(abi):
     assert successful_escapes(Guards(newest_abi=abi), ["import os; pid = os.getpid()"]) == set()
 
 
@@ -151,6 +151,21 @@ def test_self_test_catches_a_guard_that_silently_does_nothing(small, tmp_path, m
     monkeypatch.setattr(Guards, "policy", lambda self: replace(policy(self), landlock=None))
     with pytest.raises(InputError, match="could read a file outside"):
         api.grade(small.zip, small.handout, tmp_path)
+
+
+def test_landlock_is_probed_by_feature(monkeypatch):
+    """As on RHEL 9.6, which reports ABI 6 and refuses the signal scope."""
+    create = landlock._new_ruleset
+
+    def without_signal_scope(features):
+        if features.scopes_signals:
+            raise OSError(errno.EINVAL, "Invalid argument")
+        return create(features)
+
+    whole = landlock.probe()
+    monkeypatch.setattr(landlock, "_new_ruleset", without_signal_scope)
+    assert Guards().policy().landlock == replace(whole, scopes=whole.scopes & 1)
+    assert successful_escapes(Guards()) == set()
 
 
 def test_doctor_finds_every_protection_here():

@@ -9,8 +9,10 @@ import yaml
 from nbformat import v4
 from otter.execute import grade_notebook
 
+from autograder.authoring.build.package import pack
 from autograder.grading.grader import Grader
 from autograder.model.limits import Limits
+from autograder.model.manifest import Manifest, QuestionEntry
 from autograder.model.work import Cell, Work
 from autograder.otter.archive import Bundle, zip_bytes
 from autograder.runtime.environment.choose import current_environment
@@ -64,6 +66,15 @@ def under_us():
         result = grader.grade(Work("n.ipynb", [Cell("code", cell) for _, cell in CELLS]), Limits(cell_seconds=30))
     assert (result.failure, result.stops) == ("", [])
     return by_habit((error.cell - 1, error.kind, error.message) for error in result.errors)
+
+
+def test_wide_table_prints_in_the_judge_as_in_a_kernel():
+    test = {"name": "q", "points": 1, "suites": [{"cases": [{"code": ">>> '...' in repr(table)\nFalse"}]}]}
+    manifest = Manifest("q", [QuestionEntry("q", 0, 0, sealed=True)], [], answers=["table"])
+    with Grader(pack({"tests/q.py": f"test = {test}".encode()}, manifest), current_environment(), []) as grader:
+        cell = Cell("code", "import pandas as pd\ntable = pd.DataFrame([[10**9] * 15])")
+        result = grader.grade(Work("n.ipynb", [cell]), Limits())
+    assert (result.scores, result.holds) == ({"q": 1}, [])
 
 
 def test_every_habit_has_the_same_outcome(under_otter, under_us):

@@ -29,6 +29,9 @@ UNSHAREABLE = {
     "shared memory": "import mmap; kept = mmap.mmap(-1, 8)",
     "new folder": "os.mkdir('figures')",
     "changed file": "open('data/table.csv', 'w').write('3,4')",
+    "program": "os.system('chmod +x data/table.csv')",
+    "event loop": "import asyncio; kept = asyncio.get_running_loop()",
+    "task": "import asyncio; kept = asyncio.create_task(asyncio.sleep(60))",
     "error": "1 / 0",
     "check": "grader.check('q')",
     "own notebook": "open('q.ipynb').close()",
@@ -52,23 +55,57 @@ def grade(grader, *cells, **files):
 
 @pytest.fixture(scope="module")
 def grader():
-    with Grader(course(), current_environment(), ["matplotlib.pyplot", "pandas"]) as grader:
+    with Grader(
+        course(), current_environment(), ["matplotlib.pyplot", "pandas", "PIL.Image", "scipy.sparse", "ucimlrepo"]
+    ) as grader:
         yield grader
+
+
+def test_preloading_is_invisible(grader):
+    show = """
+import random, numpy as np
+tops = {name.partition(".")[0] for name in sys.modules} & {"pandas", "scipy", "matplotlib", "PIL", "ucimlrepo", "colorsys"}
+parts = [hasattr(sys.modules.get(top), part) for top, part in [("PIL", "Image"), ("matplotlib", "pyplot"), ("matplotlib", "dates")]]
+raise ValueError(sorted(tops), parts, "scipy.sparse" in sys.modules, random.random(), np.random.default_rng().random())
+"""
+    steps = [
+        "import importlib.util; assert importlib.util.find_spec('pandas').origin.endswith('pandas/__init__.py')",
+        "import PIL, scipy",
+        "import matplotlib",
+        f"{PYPLOT}assert not plt.isinteractive() and plt.__spec__.loader is plt.__loader__",
+        "import ucimlrepo",
+    ]
+    cells = [f"{step}\n{show}" for step in steps]
+    grader.switch_to(course())
+    with Grader(course(), current_environment(), []) as plain:
+        expected = plain.grade(Work("q.ipynb", [Cell("code", cell) for cell in cells]), Limits()).errors
+    assert [error.kind for error in expected] == ["ValueError"] * len(steps)
+    assert expected[0].message.startswith("([], [False, False, False], False")
+    assert grade(grader, *cells).errors == expected
+    # What was made before the fork is frozen, and so is not listed.
+    assert grade(grader, "import gc, pandas\nassert all(each is not pandas for each in gc.get_objects())").errors == []
+
+
+@pytest.mark.parametrize("name", ["pandas", "autograder"])
+def test_own_module_wins_over_one_that_is_loaded_already(grader, name):
+    grader.switch_to(course(test="assert env['mine'] == 1"))
+    assert grade(grader, f"from {name} import mine", **{f"{name}.py": b"mine = 1"}).scores == {"q": 1}
 
 
 @pytest.mark.parametrize("ending", ["", "plt.show()"])
 def test_figure_is_drawn_for_a_test_that_reads_what_drawing_sets(grader, ending):
-    grader.switch_to(course(test="assert len(env['dots'].get_facecolors()) == 3"))
-    assert grade(grader, f"{PYPLOT}dots = plt.scatter([1, 2, 3], [1, 2, 3], c=[1, 2, 3])\n{ending}").scores == {"q": 1}
+    grader.switch_to(course(test=f"{PYPLOT}plt.figure()\nassert len(env['dots'].properties()['facecolor']) == 3"))
+    scatter = f"{PYPLOT}dots = plt.scatter([1, 2, 3], [1, 2, 3], c=[1, 2, 3])\n{ending}"
+    assert grade(grader, scatter, "plt.plot([1])").scores == {"q": 1}
 
 
 def test_figure_that_nobody_looks_at_is_not_drawn(grader):
     grader.switch_to(course())
     watch = f"{PYPLOT}draws = []\nplt.figure().canvas.mpl_connect('draw_event', draws.append)\nplt.plot([1])"
-    assert grade(grader, watch, "assert not draws").errors == []
+    assert grade(grader, watch, "plt.plot([2])\nplt.show()", "assert not draws").errors == []
 
 
-def test_shared_opening_leaves_the_same_state(grader):
+def test_shared_cells_leave_the_same_state(grader):
     opening = ("import os; pid = os.getpid()", STATE)
     grader.switch_to(course(*opening))
     show = """
@@ -85,14 +122,14 @@ raise ValueError(pid != os.getpid(), SIZE, drawn, os.getcwd() == FOLDER)
 
 
 @pytest.mark.parametrize("name", UNSHAREABLE)
-def test_opening_that_leaves_a_trace_runs_for_each_student(grader, name):
+def test_cell_that_leaves_a_trace_runs_for_each_student(grader, name):
     opening = ("import os; pid = os.getpid()", UNSHAREABLE[name])
     grader.switch_to(course(*opening))
     errors = grade(grader, *opening, "assert pid == os.getpid()").errors
     assert [error.kind for error in errors] == ["ZeroDivisionError"] * (name == "error")
 
 
-def test_opening_is_confined(grader, tmp_path):
+def test_shared_cells_are_confined(grader, tmp_path):
     opening = f"""
 import os, socket
 pid, denied = os.getpid(), 0
@@ -104,12 +141,12 @@ for attempt in (socket.socket, lambda: os.listdir({str(tmp_path)!r})):
     assert grade(grader, opening, "assert denied == 2 and pid != os.getpid()").errors == []
 
 
-def test_build_records_the_openings(built):
+def test_build_records_the_cells_to_share(built):
     manifest = Bundle.open(built("classification_workshop") / "autograder" / "autograder.zip").manifest
     assert [len(opening) for opening in manifest.openings] == [1, 1]
 
 
-def test_opening_ends_before_a_cell_that_reads_the_clock(tmp_path):
+def test_sharing_ends_before_a_cell_that_reads_the_clock(tmp_path):
     text = """
     #%% code
     import time

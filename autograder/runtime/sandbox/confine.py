@@ -37,8 +37,9 @@ class Policy:
 
 
 def installation_paths() -> list[str]:
-    """Python and its libraries. Not `sys.path`, where an editable install puts the masters too."""
+    """Python and its libraries. Not all of `sys.path`, where an editable install puts the masters too."""
     paths = [*_SYSTEM_PATHS.split(), *site.getsitepackages(), sysconfig.get_path("stdlib")]
+    paths += [path for path in sys.path if os.path.basename(path) in ("site-packages", "dist-packages")]
     if site.ENABLE_USER_SITE:
         paths.append(site.getusersitepackages())
     for prefix in (sys.prefix, sys.base_prefix):

@@ -71,7 +71,8 @@ class OwnFolder:
 
     def _set_mode(self, path: str, mode: int) -> None:
         with self._opened(path) as target:
-            os.chmod(target, mode & _PLAIN_MODE)
+            listable = 0o500 if os.path.isdir(target) else 0  # or we could not count what the folder holds
+            os.chmod(target, mode & _PLAIN_MODE | listable)
 
     def _keep_owner(self, path: str) -> None:
         """Run by root, tar fails unless it seems able to give files away."""
@@ -137,6 +138,8 @@ class OwnFolder:
 def _absolute(call: Call, start: int, path: str) -> str:
     if descriptor := re.fullmatch(r"/proc/self/fd/(\d{1,9})", path):  # libc's way to change a mode without following
         start, path = int(descriptor[1]), ""
+    if not path and start == _WORKING_FOLDER:
+        raise OSError(errno.ENOENT, "an empty path")
     if os.path.isabs(path):
         return path
     base = os.readlink(f"/proc/{call.thread}/" + ("cwd" if start == _WORKING_FOLDER else f"fd/{start}"))

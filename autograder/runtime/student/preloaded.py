@@ -8,7 +8,6 @@ import builtins
 import contextlib
 import copy
 import importlib
-import importlib.util
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -30,29 +29,39 @@ class Recorder:
         load, statement = machinery._find_and_load, builtins.__import__
 
         def recorded_load(name: str, import_: Any) -> Any:
-            self._imports[self._importing[-1]].add(name)
+            self._note(name)
             self._importing.append(name)
             try:
                 return load(name, import_)
             finally:
                 self._importing.pop()
 
+        def recorded_check(spec: ModuleSpec) -> bool:
+            """Of a module that it already has, Python asks only whether it is still loading. Cython does the same."""
+            self._note(spec.name)
+            return vars(spec).get("_initializing", False)
+
         def recorded_statement(
             name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
         ) -> Any:
-            """Python does not call the loader for a module that it already has."""
-            module = statement(name, globals, locals, fromlist, level)
-            full = getattr(module, "__name__", name) if level else name
-            self._imports[self._importing[-1]].update([full], (f"{full}.{part}" for part in fromlist or ()))
-            return module
+            """In `from package import module`, it does not even ask that."""
+            package = statement(name, globals, locals, fromlist, level)
+            self._note(*(f"{getattr(package, '__name__', name)}.{part}" for part in fromlist or ()))
+            return package
 
-        machinery._find_and_load, builtins.__import__ = recorded_load, recorded_statement  # type: ignore[assignment]
+        check = property(recorded_check, lambda spec, value: vars(spec).update(_initializing=value))
+        machinery._find_and_load, vars(builtins)["__import__"] = recorded_load, recorded_statement
+        ModuleSpec._initializing = check  # type: ignore[attr-defined]
         try:
             yield
         finally:
-            machinery._find_and_load, builtins.__import__ = load, statement
+            machinery._find_and_load, vars(builtins)["__import__"] = load, statement
+            del ModuleSpec._initializing  # type: ignore[attr-defined]
             used = self._imports.pop("", set())
             self._imports[library].update(name for name in used if _top(name) == _top(library))
+
+    def _note(self, *names: str) -> None:
+        self._imports[self._importing[-1]].update(names)
 
     def hide(self) -> None:
         imported = set().union(*self._imports.values(), self._imports)

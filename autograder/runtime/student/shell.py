@@ -78,7 +78,7 @@ class NotebookShell(ZMQInteractiveShell):
         loop, self._loop = weakref.ref(self._loop), None
         return loop() is None
 
-    def _in_event_loop(self, steps: Coroutine[Any, Any, Value]) -> Value:
+    def _in_event_loop(self, steps: Coroutine[Any, Any, Value]) -> Value | None:
         if self._loop is None:
             self._loop = asyncio.new_event_loop()
             asyncio.set_event_loop(self._loop)
@@ -86,7 +86,7 @@ class NotebookShell(ZMQInteractiveShell):
         while not task.done():  # the notebook may stop the loop, or leave a task that exits
             with contextlib.suppress(RuntimeError, SystemExit, KeyboardInterrupt, asyncio.CancelledError):
                 self._loop.run_until_complete(task)
-        return task.result()
+        return None if task.cancelled() else task.result()
 
     async def _execute(self, source: str) -> BaseException | None:
         failure, result = None, None
