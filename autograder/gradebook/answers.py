@@ -42,13 +42,15 @@ def changed_answers(assignment: Assignment, before: Work, after: Work) -> set[st
 def _answers(assignment: Assignment, work: Work) -> dict[str, list[object]]:
     outline = Outline(assignment.manifest, work.cells) if assignment.manifest and not work.is_script else None
     written = [at for at, cell in enumerate(work.cells) if cell.images or not (outline and outline.is_given(at))]
-    answers: dict[str, list[object]] = {}
+    spans = {}
     for question in assignment.questions:
         entry = assignment.described(question.name)
-        span = outline.span(entry) if outline and entry else _up_to_check(work, question)
-        cells = [work.cells[at] for at in written if at in span]
-        if not cells:  # the answer, if there is one, is somewhere else
-            cells = [work.cells[at] for at in written if (work.cells[at].kind == "code") != question.manual]
+        spans[question.name] = outline.span(entry) if outline and entry else _up_to_check(work, question)
+    elsewhere = [work.cells[at] for at in written if not any(at in span for span in spans.values())]
+    answers: dict[str, list[object]] = {}
+    for question in assignment.questions:
+        cells = [work.cells[at] for at in written if at in spans[question.name]]
+        cells = cells or [cell for cell in elsewhere if (cell.kind == "code") != question.manual]
         text = "\n".join(cell.source.strip() for cell in cells if cell.source.strip())
         files = {
             name: data

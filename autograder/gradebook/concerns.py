@@ -129,7 +129,7 @@ def _about_marks(case: Case) -> Iterator[Concern]:
             key, stake = arithmetic.maximum_key(entry, question), abs(question.points - (mark.maximum or 0))
             given = f"{points if mark.points is None else mark.points:g}/{mark.maximum:g}"
             yield Concern("new maximum", key, stake, (name,), given, waits=True, is_choice=mark.points is not None)
-        elif _has_changed(case, mark.work, name):
+        if _has_changed(case, mark.work, name):
             yield Concern("changed answer", f"changed answer:{name}:{mark.work}", question.points, (name,))
         elif case.scores[name].source == "override" and automatic not in (None, mark.automatic, points):
             key = f"outdated override:{name}:{points:g}:{automatic:g}"

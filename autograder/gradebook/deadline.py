@@ -2,10 +2,11 @@
 
 import math
 import os
+from collections.abc import Collection, MutableMapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -16,6 +17,9 @@ from autograder.gradebook import policy_file
 from autograder.lms.hand_ins import read_hand_ins
 from autograder.lms.people import Directory
 from autograder.model.submission import Submission
+
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
 
 FILE_NAME = "deadline.toml"
 _DAY_SECONDS = 24 * 3600
@@ -62,7 +66,8 @@ class Deadline:
             self._submitted = self._by_submission(self.settings.submitted, submissions)
             self._hand_ins = read_hand_ins(self.worksheet, submissions) if self.worksheet else {}
 
-    def timing(self, submission: Submission) -> Timing:
+    def timing(self, submission: Submission, in_by: datetime | None = None) -> Timing:
+        """A worksheet has only the time of a student's last attempt, so give when an earlier one is known to be in."""
         submission = self._with_worksheet(submission)
         if not self.is_set and not submission.due:
             return Timing(submission.submitted, is_late=bool(submission.flagged_late), draft=submission.draft)
@@ -71,6 +76,8 @@ class Deadline:
                 moment and self._moment(moment, f"the time of {submission.file}")
                 for moment in (submission.submitted, submission.extension, submission.due)
             )
+        if submitted and in_by and submission.id in self._hand_ins:
+            submitted = min(submitted, self._moment(in_by, ""))
         submitted = self._submitted.get(submission.id, submitted)
         due = self.extensions.get(submission.id) or extension or self.due or due
         if submitted is None or due is None:
@@ -121,12 +128,28 @@ def grant_extension(folder: Path, submission: Submission, until: datetime | None
         if until and not until.tzinfo and not policy_file.read(path, Settings).timezone:
             until = until.astimezone()
         with policy_file.editing(path) as document:
-            extensions = document.setdefault(
-                next((key for key in document if key.lower() == "extensions"), "extensions"), {}
-            )
+            extensions = _extensions(document)
             extensions.pop(submission.id, None)
             if until:
                 extensions[submission.id] = until
+
+
+def with_granted_extensions(given: Path, folder: Path, identifiers: Collection[str]) -> bytes:
+    """A new deadline file, with the extensions that staff granted since the last one was copied into OUT."""
+    try:
+        old = Deadline(folder / FILE_NAME, [], folder).settings.extensions
+    except InputError:  # which may be why it is being replaced
+        old = {}
+    if not (granted := {who: until for who, until in old.items() if who in identifiers}):
+        return given.read_bytes()
+    document = policy_file.parse(given)
+    for who, until in granted.items():
+        _extensions(document).setdefault(who, until)
+    return document.as_string().encode()
+
+
+def _extensions(document: "TOMLDocument") -> MutableMapping[str, Any]:
+    return document.setdefault(policy_file.spelling(document, "extensions"), {})
 
 
 def _zone(name: str) -> ZoneInfo:

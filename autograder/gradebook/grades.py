@@ -171,7 +171,8 @@ def _whole_table(book: Gradebook, revision: Revision) -> GradeTable:
 
 
 def _row(book: Gradebook, table: GradeTable, entry: Entry, page: str, language: str) -> Row:
-    rules, timing = table.rules, table.deadline.timing(entry.submission)
+    in_by = None if entry.attempt is entry.attempts[-1] else entry.attempt.received
+    rules, timing = table.rules, table.deadline.timing(entry.submission, in_by)
     scores = {question.name: arithmetic.score(rules, entry, question) for question in rules.assignment.questions}
     sums = arithmetic.totals(rules, scores, timing.share or 0)
     widely_missing = frozenset(name for name, count in table.failed_imports.items() if count >= SMALLEST_CLASS)

@@ -30,18 +30,28 @@ def identify(
     same: Same,
 ) -> None:
     """Where a known name may be another person's this time, put enough of the folder in front of it."""
-    if new.lms or new.id not in known or any(each.submission.origin == new.origin for each in known[new.id]):
+    if new.lms or new.id not in known:
         return
-    origin = Path(new.origin)
-    folders = (origin.parent if origin.is_file() else origin).parts
-    prefixes = [Path(*folders[-depth:]).as_posix() for depth in range(1, len(folders) + 1)]
-    identifiers = {f"{_PREFIX}{prefix}/{new.id.removeprefix(_PREFIX)}": prefix for prefix in prefixes}
-    own = [each for each in identifiers if each in known and known[each][-1].submission.origin == new.origin]
-    last = known[new.id][-1]
+    name = new.id.removeprefix(_PREFIX)
+
+    def folder(submission: Submission) -> Path:
+        origin = Path(submission.origin)
+        return origin.parent if origin.name == name else origin
+
+    def was_here(identifier: str) -> bool:
+        return any(folder(each.submission) == folder(new) for each in known.get(identifier, ()))
+
+    if was_here(new.id):
+        return
+    parts, last = folder(new).parts, known[new.id][-1]
+    prefixes = [Path(*parts[-depth:]).as_posix() for depth in range(1, len(parts) + 1)]
+    candidates = {f"{_PREFIX}{prefix}/{name}": prefix for prefix in prefixes}
+    identifier = next(filter(was_here, candidates), None)
     was_moved = not Path(last.submission.origin).exists() and same(last)
-    if own or (not was_moved and _may_be_another(new, work, known[new.id], origins, assignment)):
-        new.id = next(iter(own or (each for each in identifiers if each not in known)), list(identifiers)[-1])
-        new.file = f"{identifiers[new.id]}/{new.file}"
+    if identifier is None and not was_moved and _may_be_another(new, work, known[new.id], origins, assignment):
+        identifier = next((each for each in candidates if each not in known), list(candidates)[-1])
+    if identifier:
+        new.id, new.file = identifier, f"{candidates[identifier]}/{new.file}"
 
 
 def _may_be_another(new: Submission, work: Work | None, old: list[Attempt], origins: set[str], assignment: str) -> bool:

@@ -2,9 +2,9 @@
 
 import contextlib
 import tomllib
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 from filelock import FileLock
@@ -12,6 +12,9 @@ from filelock import FileLock
 from autograder.common.errors import InputError
 from autograder.common.files import write_atomically
 from autograder.common.text import decode
+
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
 
 LOCK = ".policy.lock"
 Settings = TypeVar("Settings")
@@ -32,15 +35,24 @@ def read(path: Path, kind: type[Settings]) -> Settings:
     return msgspec.convert({key.lower(): value for key, value in document.items()}, kind, strict=False)
 
 
-@contextlib.contextmanager
-def editing(path: Path) -> Iterator[MutableMapping[str, Any]]:
-    """The file's content, which is written back with its comments and layout."""
+def parse(path: Path) -> "TOMLDocument":
+    """The file's content with its comments and layout, or an empty one."""
     import tomlkit
 
+    return tomlkit.parse(_text(path) if path.is_file() else "")
+
+
+@contextlib.contextmanager
+def editing(path: Path) -> Iterator["TOMLDocument"]:
     with FileLock(path.with_name(LOCK)):
-        document = tomlkit.parse(_text(path) if path.is_file() else "")
+        document = parse(path)
         yield document
-        write_atomically(path, tomlkit.dumps(document).encode(), durable=True)
+        write_atomically(path, document.as_string().encode(), durable=True)
+
+
+def spelling(document: "TOMLDocument", key: str) -> str:
+    """A key, in the letter case that the file has it in."""
+    return next((each for each in document if each.lower() == key), key)
 
 
 def _text(path: Path) -> str:

@@ -58,7 +58,7 @@ def set_rule(folder: Path, assignment: Assignment, question: str, rule: Rule | N
         for each in get_args(Rule):
             before = getattr(scoring, each)
             if (after := before | changed if each == rule else before - changed) != before:
-                document[next((key for key in document if key.lower() == each), each)] = sorted(after)
+                document[policy_file.spelling(document, each)] = sorted(after)
 
 
 def _questions(names: list[str] | str, assignment: Assignment) -> frozenset[str]:

@@ -35,8 +35,7 @@ def report_changes(book: Gradebook, table: GradeTable, say: Callable[[str], None
     outputs = Outputs(book, say)
     if changes:
         lines = [(as_text(file), as_text(name), before, after) for file, name, before, after in changes]
-        outputs.write(FILE_NAME, lambda: to_csv([Change._fields, *lines]))
-        outputs.flush()
+        outputs.write_now(FILE_NAME, to_csv([Change._fields, *lines]))
     else:
         outputs.remove(FILE_NAME)
     with book.transaction():

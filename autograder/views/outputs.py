@@ -13,7 +13,7 @@ _AT_A_TIME = 200
 
 
 class Outputs:
-    """Call `flush` at the end."""
+    """`write` works in batches, so call `flush` after the last."""
 
     def __init__(self, book: Gradebook, say: Callable[[str], None]) -> None:
         self._book, self._say = book, say
@@ -31,6 +31,10 @@ class Outputs:
         self._waiting.append((name, make(), source))
         if len(self._waiting) >= _AT_A_TIME:
             self.flush()
+
+    def write_now(self, name: str, data: bytes) -> None:
+        self.write(name, lambda: data)
+        self.flush(durable=True)
 
     def flush(self, *, durable: bool = False) -> None:
         waiting, self._waiting = self._waiting, []

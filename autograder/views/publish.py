@@ -44,8 +44,7 @@ def publish(
         table = grade_table(book, earlier)
         lines = [cells(table, row) for row in table.rows]
         shown.remember(book, zip((row.entry for row in table.rows), lines, strict=True))
-        outputs.write(columns.FILE_NAME, partial(table_bytes, table, lines))
-        outputs.flush(durable=True)
+        outputs.write_now(columns.FILE_NAME, table_bytes(table, lines))
     if not table_only:
         with FileLock(book.folder / _PAGES_LOCK):
             table = grade_table(book, table)

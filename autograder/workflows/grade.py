@@ -15,7 +15,6 @@ from tqdm import tqdm
 import autograder
 from autograder.common import errors
 from autograder.common.errors import InputError
-from autograder.common.files import write_if_changed
 from autograder.common.text import fold, storable
 from autograder.gradebook import columns, deadline, log, policy_file, schema, scoring, store
 from autograder.gradebook.grades import GradeTable
@@ -32,6 +31,7 @@ from autograder.runtime.sandbox.guards import ALL_GUARDS, NO_GUARDS
 from autograder.runtime.supervisor import preload
 from autograder.views import changes, publish
 from autograder.views.changes import Change
+from autograder.views.outputs import Outputs
 from autograder.workflows.exclusive import exclusive
 from autograder.workflows.placing import PARTNERS
 
@@ -96,7 +96,8 @@ def grade_class(zip_path: Path, paths: Sequence[Path], out: Path, options: Optio
     environment = choose_environment(bundle, options.python, say)
     with exclusive(out / _LOCK, f"another `autograder grade` is using {out}"), Gradebook(out, create=True) as book:
         if options.deadline:
-            write_if_changed(out / deadline.FILE_NAME, options.deadline.read_bytes())
+            content = deadline.with_granted_extensions(options.deadline, out, book.arrivals())
+            Outputs(book, say).write_now(deadline.FILE_NAME, content)
         if publish.has_edited_table(book):  # those marks are for the work and the maxima as they were
             publish.publish(book, table_only=True, say=say)
         intake = Intake(bundle, left_out, options.extension)

@@ -33,8 +33,9 @@ def test_a_name_that_is_nobodys_gives_two_rows(room, second):
         assert room.cells(TOTAL) == {"lab.ipynb": "9.0", "tuesday/lab.ipynb": f"{5.0 + second}"}
 
 
-def test_a_moved_folder_is_the_same_class(room):
+def test_a_file_given_alone_in_its_folder_or_in_a_moved_folder_is_one_student(room):
     room.hand_in("in/lab.ipynb")
+    room.grade("in/lab.ipynb")
     room.grade()
     (room.folder / "in").rename(room.folder / "moved")
     assert room.grade("moved").graded_now == 0

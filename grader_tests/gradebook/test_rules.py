@@ -126,6 +126,14 @@ def test_the_page_shows_the_dates_behind_a_penalty_until_an_extension_lifts_it(r
         assert ("Late penalty" in room.feedback(late.file)) == (until is None)
 
 
+def test_giving_the_deadline_again_keeps_a_granted_extension(room, graded):
+    (given := room.folder / "rules.toml").write_text(DEADLINE + '[extensions]\n"Ada Exemple" = 2026-10-06T10:00:00')
+    late = room.grade(deadline=given).table.rows[2].submission
+    deadline.grant_extension(room.out, late, datetime(2026, 10, 9))
+    given.write_text(given.read_text().replace("= 10", "= 20"))
+    assert [row.penalty for row in room.grade(deadline=given).table.rows] == [0, 2, 2]
+
+
 def test_each_student_has_the_due_date_that_the_lms_gave(tmp_path):
     (tmp_path / "deadline.toml").write_text("percent_per_day = 10")
     due, later = datetime(2026, 10, 5, tzinfo=UTC), datetime(2026, 10, 7, tzinfo=UTC)
@@ -144,6 +152,20 @@ def test_the_manuals_worksheet_path_works_on_a_first_run(room):
     )
     (room.folder / "rules.toml").write_text(DEADLINE + 'moodle_worksheet = "../worksheet.csv"')
     assert room.grade(deadline=room.folder / "rules.toml").table.rows[0].penalty == 2
+
+
+def test_moodles_worksheet_gives_extensions_and_drafts(room):
+    for name in ("Ada Exemple_1", "Bob Roy_2"):
+        room.hand_in(f"in/{name}_assignsubmission_file/hw.ipynb")
+    room.grade()
+    (room.out / "sheet.csv").write_text(
+        "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission),Last modified (grade)\n"
+        'Participant 1,Ada Exemple,"Submitted for grading - Extension granted until: Friday, 9 October 2026, 11:59 PM",,20,"Wednesday, 7 October 2026, 12:30 AM",-\n'
+        'Participant 2,Bob Roy,Draft (not submitted),,20,"Monday, 5 October 2026, 10:30 AM",-\n'
+    )
+    table = room.set_rules("deadline.toml", DEADLINE + 'moodle_worksheet = "sheet.csv"')
+    assert [(row.penalty, [each.kind for each in row.concerns]) for row in table.rows] == [(0, []), (0, ["draft"])]
+    assert list(room.cells("notes").values()) == ["", "a draft, never submitted"]
 
 
 def test_work_flagged_late_with_no_time_waits(room):
