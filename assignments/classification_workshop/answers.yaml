@@ -1,4 +1,4 @@
-# Model-written answers that `autograder audit` grades. See docs/instructor.md for the format.
+# Model-written answers that `autograder audit` grades. See docs/kit.md for the format.
 
 task_kinds:
   right:
@@ -28,8 +28,8 @@ logistic:
     more iterations: {edit: ["LogisticRegression()", "LogisticRegression(max_iter=1000, solver='newton-cg')"]}
     item: {edit: ["-model.intercept_[0] / model.coef_[0, 0]", "(-model.intercept_ / model.coef_).item()"]}
   wrong:
-    linear model: {edit: ["LogisticRegression()", "LinearRegression()"], says: kind asked for}
-    never fitted: {edit: [".fit(x.reshape(-1, 1), y)", ""], says: already fitted}
+    linear model: {edit: ["LogisticRegression()", "LinearRegression()"], says: type asked for}
+    never fitted: {edit: [".fit(x.reshape(-1, 1), y)", ""], says: not fitted}
     boundary at a score of one half: {edit: ["-model.intercept_[0]", "(0.5 - model.intercept_[0])"], says: score is 0}
     opposite sign: {edit: ["-model", "model"], says: opposite sign}
   equivalent:
@@ -94,9 +94,9 @@ one_vs_rest:
   right:
     seeded and parallel: {edit: ["max_iter=1000)", "max_iter=1000, random_state=0), n_jobs=2"]}
   wrong:
-    multinomial: {edit: ["OneVsRestClassifier", ""], says: kind asked for}
+    multinomial: {edit: ["OneVsRestClassifier", ""], says: type asked for}
     default iterations: {edit: ["max_iter=1000", ""], says: max_iter}
-    never fitted: {edit: [".fit(X, y)", ""], says: already fitted}
+    never fitted: {edit: [".fit(X, y)", ""], says: not fitted}
   equivalent:
     "return OneVsRestClassifier(LogisticRegression(max_iter=1001)).fit(X, y)": The solver stops long before either bound.
 
@@ -117,6 +117,7 @@ by_hand:
   wrong:
     labels as positions: {edit: ["== classes", "== np.arange(len(classes))"], says: order of classes}
     one model reused: {edit: ["    return [LogisticRegression(max_iter=1000).fit", "    model = LogisticRegression()\n    return [model.fit"], says: new classifier}
+    the library's own: {edit: ["[LogisticRegression(max_iter=1000).fit(X, column) for column in Y.T]", "OneVsRestClassifier(LogisticRegression(max_iter=1000)).fit(X, Y).estimators_"]}
     votes: {edit: ["model.decision_function(X)", "model.predict(X)"], says: highest}
     lowest score: {edit: ["argmax", "argmin"], says: highest}
     positions returned: {edit: ["classes[scores.argmax(axis=1)]", "scores.argmax(axis=1)"], says: positions}

@@ -1,4 +1,4 @@
-# Model-written answers that `autograder audit` grades. See docs/instructor.md for the format.
+# Model-written answers that `autograder audit` grades. See docs/kit.md for the format.
 
 scaling:
   right:
@@ -35,13 +35,19 @@ scaling:
     statistics of the test rows: {edit: ["X_raw[train_idx].", "X_raw[test_idx]."], says: training}
     variance: {edit: [".std(", ".var("], says: variance}
     one mean for all columns: {edit: ["(axis=0)", "()"], says: axis=0}
+    ones for the training rows twice:
+      says: shapes do not fit
+      code: |
+        def prepare_features(X_raw, train_idx, test_idx):
+            train = X_raw[train_idx]
+            return tuple(np.column_stack([np.ones(len(train)), (X_raw[i] - train.mean(0)) / train.std(0)]) for i in (train_idx, test_idx))
     not centred: {edit: ["(X_raw - mean)", "X_raw"], says: mean 0}
     no ones: {edit: ["np.ones(len(X_raw)), ", ""], says: column of ones}
     ones last: {edit: ["np.ones(len(X_raw)), (X_raw - mean) / deviation", "(X_raw - mean) / deviation, np.ones(len(X_raw))"], says: first column}
     test rows left raw: {edit: ["scaled[test_idx]", "np.insert(X_raw[test_idx], 0, 1, axis=1)"], says: same transform}
     rows reordered: {edit: ["return scaled[train_idx]", "return scaled[np.sort(train_idx)]"], says: order}
-    X_raw changed: {edit: ["    scaled = ", "    X_raw -= mean; mean = 0\n    scaled = "], says: changes X_raw}
-    global data: {edit: ["    mean = ", "    X_raw = concrete.to_numpy()[:, :8]\n    mean = "], says: first column}
+    X_raw changed: {edit: ["    scaled = ", "    X_raw -= mean; mean = 0\n    scaled = "], says: changes its argument}
+    global data: {edit: ["    mean = ", "    X_raw = concrete.to_numpy()[:, :8]\n    mean = "], says: shape}
     fitted again on the test rows:
       says: their own mean
       code: |
@@ -56,7 +62,7 @@ scaling:
             X = (X - X[train_idx].mean(0)) / X[train_idx].std(0)
             return X[train_idx], X[test_idx]
     hard-coded:
-      says: rows or columns
+      says: shape
       code: |
         def prepare_features(X_raw, train_idx, test_idx):
             return np.array([[1, -1, -1], [1, 1, 1]]), np.array([[1, 2, 5], [1, 4, -2]])
@@ -91,11 +97,15 @@ sigmoid:
     NaN for large inputs: {edit: ["1 / (1 + np.exp(-a))", "np.exp(a) / (1 + np.exp(a))"], says: NaN}
     scalars only: {code: "import math\ndef sigmoid(a): return 1 / (1 + math.exp(-a))", says: arrays}
     vectors only: {code: "def sigmoid(a): return np.array([1 / (1 + np.exp(-v)) for v in a])", says: single number}
-    flattened: {edit: ["np.exp(-a)", "np.exp(-np.ravel(a))"], says: keep that shape}
+    flattened: {edit: ["np.exp(-a)", "np.exp(-np.ravel(a))"], says: keep the shape}
     tanh itself: {code: "sigmoid = np.tanh", says: formula}
-    hard-coded: {code: "def sigmoid(a): return np.select([a == 0, a == 2, a == -2], [0.5, 0.8808, 0.1192], a > 0)", says: formula}
+    rounded e: {edit: ["np.exp(-a)", "2.718 ** -a"], says: not exact}
+    hard-coded:
+      code: "def sigmoid(a): return np.select([a == 0, a == 2, a == -1.5, a == 0.5], [0.5, 0.880797, 0.182426, 0.622459], a > 0)"
+      says: formula
+      hidden_only: true
     not attempted: {code: "def sigmoid(a): ...", says: unanswered}
-    deleted: {code: "", says: unanswered}
+    deleted: {code: "", says: not defined}
 
 loss:
   right:
@@ -127,8 +137,9 @@ loss:
     one-sided: {edit: [" + (1 - y_true) * np.log(1 - p)", ""], says: both terms}
     swapped arguments: {edit: ["(y_true, y_pred)", "(y_pred, y_true)"], says: swapped}
     squared error: {code: "def cross_entropy_loss(y_true, y_pred): return np.mean((y_true - y_pred) ** 2)", says: formula}
-    global labels: {edit: ["y_true *", "y_train *"], says: global}
-    hard-coded: {code: "def cross_entropy_loss(y_true, y_pred): return 0.41493", says: formula}
+    global labels: {edit: ["y_true *", "y_train *"], says: shapes}
+    hard-coded: {code: "def cross_entropy_loss(y_true, y_pred): return 0.41493", says: clip}
+    scikit-learn: {code: "from sklearn.metrics import log_loss\ndef cross_entropy_loss(y, p): return log_loss(y, p, labels=[0, 1])"}
     not attempted: {code: "def cross_entropy_loss(y_true, y_pred): ...", says: unanswered}
 
 gradient:
@@ -150,9 +161,9 @@ gradient:
     without y: {edit: [" - y", ""], says: labels are missing}
     negated: {edit: ["sigmoid(X @ theta) - y", "y - sigmoid(X @ theta)"], says: opposite sign}
     one number: {edit: ["X.T @ (sigmoid(X @ theta) - y) / len(y)", "np.mean(X.T @ (sigmoid(X @ theta) - y))"], says: one value per weight}
-    global data: {edit: ["X.T", "X_train.T"], says: global}
+    global data: {edit: ["X.T", "X_train.T"], says: shapes}
     global count: {edit: ["len(y)", "n_train"], says: arguments given}
-    hard-coded: {code: "def compute_gradient(X, y, theta): return np.array([0.16667, -0.73424])", says: one value per weight}
+    hard-coded: {code: "def compute_gradient(X, y, theta): return np.array([0.16667, -0.73424])", says: one value per weight, hidden_only: true}
     not attempted: {code: "def compute_gradient(X, y, theta): ...", says: unanswered}
 
 training:
@@ -175,16 +186,16 @@ training:
   wrong:
     ascent: {edit: ["theta - lr", "theta + lr"], says: uphill}
     no update: {edit: ["theta = theta - ", "new_theta = theta - "], says: stays at zero}
-    return inside the loop: {edit: ["    return theta", "        return theta"], says: stops early}
-    break on a tolerance: {edit: ["    return theta", "        if _ and abs(losses[-2] - losses[-1]) < 1e-9: break\n    return theta"], says: stops early}
+    return inside the loop: {edit: ["    return theta", "        return theta"], says: stop early}
+    break on a tolerance: {edit: ["    return theta", "        if _ and abs(losses[-2] - losses[-1]) < 1e-9: break\n    return theta"], says: stop early}
     lr ignored: {edit: ["lr * ", "0.1 * "], says: lr argument}
     n_iterations ignored: {edit: ["range(n_iterations)", "range(100)"], says: n_iterations argument}
-    one iteration short: {edit: ["range(n_iterations)", "range(1, n_iterations)"], says: stops early}
+    one iteration short: {edit: ["range(n_iterations)", "range(1, n_iterations)"], says: stop early}
     starts from ones: {edit: ["np.zeros", "np.ones"], says: from zeros}
     loss after the update: {edit: ["sigmoid(X @ theta)", "sigmoid(X @ (theta - lr * compute_gradient(X, y, theta)))"], says: before the update}
-    global data: {edit: ["compute_gradient(X, y,", "compute_gradient(X_train, y_train,"], says: global}
+    global data: {edit: ["compute_gradient(X, y,", "compute_gradient(X_train, y_train,"], says: shapes}
     other defaults: {edit: ["lr=0.1", "lr=0.01"], says: default values}
-    results swapped: {edit: ["return theta, losses", "return losses, theta"], says: ""}
+    results swapped: {edit: ["return theta, losses", "return losses, theta"], says: wrong order}
     only theta returned: {edit: ["return theta, losses", "return list(theta) + [0]"], says: must return}
     weights kept between calls:
       says: kept between calls
@@ -203,7 +214,7 @@ prediction:
     inverted: {edit: [">=", "<"], says: inverted}
     threshold on the score: {edit: ["predict_proba(X, theta) >=", "X @ theta >="], says: sigmoid is missing}
     probabilities as classes: {edit: ["(predict_proba(X, theta) >= threshold).astype(int)", "predict_proba(X, theta)"], says: reaches the threshold}
-    global data: {edit: ["sigmoid(X @", "sigmoid(X_test @"], says: global}
+    global data: {edit: ["sigmoid(X @", "sigmoid(X_test @"], says: shapes}
     not attempted: {code: "def predict_proba(X, theta): ...\ndef predict(X, theta, threshold=0.5): ...", says: unanswered}
 
 learning_rates:
@@ -224,11 +235,11 @@ learning_rates:
 
 sklearn:
   right:
-    very large C: {edit: ["C=np.inf", "C=1e6, max_iter=1000"]}
-    another solver: {edit: ["C=np.inf", "C=np.inf, solver='newton-cg'"]}
+    very large C: {edit: ["**no_penalty", "C=1e6, max_iter=1000"]}
+    another solver: {edit: ["**no_penalty", "**no_penalty, solver='newton-cg'"]}
   wrong:
-    default penalty: {edit: ["C=np.inf", ""], says: penalty}
+    default penalty: {edit: ["**no_penalty", ""], says: penalty}
     ones kept: {edit: ["X[:, 1:]", "X"], says: column of ones}
-    no intercept: {edit: ["C=np.inf", "C=np.inf, fit_intercept=False"], says: minimum}
+    no intercept: {edit: ["**no_penalty", "**no_penalty, fit_intercept=False"], says: minimum}
     never fitted: {edit: [".fit(X[:, 1:], y)", ""], says: fitted}
     not attempted: {code: "def fit_sklearn(X, y): ...", says: unanswered}

@@ -210,10 +210,10 @@ class Answer:
             if not isinstance(given, Answer) and (found := difference(left, given, Terms(0, ordered=True))):
                 raise self.mistake(dataclasses.replace(found, cause="wrong value", problem=words.MODIFIES), advice=hint)
 
-    def require(self, condition: Any, expected: Text, hint: Text) -> None:
-        """`hint` is stated as a fact, so it must be true of every answer for which the condition is false."""
+    def require(self, condition: Any, expected: Text = "", hint: Text = "", *, advice: Text = "") -> None:
+        """`hint` is stated as a fact, so it must be true whenever the condition is false. `advice` need not be."""
         if not condition:
-            raise self.mistake(Difference("wrong value", words.TEST_FAILED), expected, hint=hint)
+            raise self.mistake(Difference("wrong value", words.TEST_FAILED), expected, hint=hint, advice=advice)
 
     def looks_like(
         self, kind: type | None = None, *, shape: tuple[int, ...] | None = None, columns: Iterable[Any] | None = None

@@ -187,7 +187,7 @@ def is_fitted(model: Any) -> bool:
     """By scikit-learn's convention, which a student's own estimator may follow too."""
     if hasattr(model, "__sklearn_is_fitted__"):
         return bool(model.__sklearn_is_fitted__())
-    return any(name.endswith("_") and not name.startswith("__") for name in getattr(model, "__dict__", ()))
+    return any(name.endswith("_") and not name.startswith("_") and hasattr(model, name) for name in dir(model))
 
 
 def _by_equality(got: Any, expected: Any) -> Difference | None:

@@ -34,6 +34,8 @@ def solution(name: str) -> Any:
         return notebook()[name]
     if not (names := _reference()):
         raise NoSolution
+    if name not in names:
+        raise NameError(f"the solution has not defined {name} by the end of this question")
     return _copied(names[name])
 
 

@@ -15,7 +15,6 @@ from autograder import api
 from autograder.authoring.audit.catalogue import Answers
 from autograder.authoring.build.builder import checked_and_compiled
 from autograder.authoring.build.compile import notebook_bytes
-from autograder.authoring.kit import KIT, kit_source
 from autograder.common.files import read_tree, write_tree
 from autograder.otter import assign
 from autograder.otter.archive import Bundle
@@ -78,10 +77,9 @@ def test_committed_handouts_are_current_and_all_is_sealed(built, name):
         if not re.search(r"__pycache__|/\.", path)
     }
     assert committed == fresh, "run `autograder build`"
-    assert master(name).with_name(KIT).read_bytes() == kit_source(), f"copy autograder/kit/{KIT} beside the master"
     bundle = Bundle.open(built(name) / "autograder/autograder.zip")
     assert all(entry.sealed or entry.manual_points for entry in bundle.entries)
-    assert bundle.manifest.judge_only == ["reference.py"]
+    assert bundle.manifest.judge_only == ["hidden.py", "reference.py"]
     assert not any(cell.get("outputs") for cell in nbformat.read(master(name), 4).cells)
     assert not re.search(r"\b(the|your|and)\b", re.sub(r"\*Source.*", "", fresh[f"fr/{name}.ipynb"].decode()), re.I)
 
@@ -100,7 +98,7 @@ def test_solution_reproduces_the_figures_and_passes_its_checks(built, tmp_path, 
     notebook = answers(name).notebook({})
     notebook.cells.append(nbformat.v4.new_code_cell(FIGURES[name]))
     printed = in_a_kernel(notebook, shutil.copytree(built(name) / "student/fr", tmp_path / "fr"))
-    assert printed.count("All test cases passed") == len(answers(name).catalogue)
+    assert printed.count("✅") == len(answers(name).catalogue)
     assert "Warning" not in printed
 
 
@@ -121,9 +119,9 @@ def test_failed_check_teaches(built, tmp_path):
         shutil.copytree(built(LAB) / "student/en", tmp_path / "en"),
     )
     assert re.search(
-        r"Called: compute_gradient\(.*\n\s*Expected: .*\n\s*Got: .*\n\s*Hint: .*N times too large", printed
+        r"Called: compute_gradient\(.*\nExpected: .*\nGot: .*\nFirst difference: .*\nHint: .*N times too large", printed
     )
-    assert "Check first: sigmoid, cross_entropy_loss, compute_gradient" in printed
+    assert "Your answer uses compute_gradient, whose own check (gradient) fails" in printed
 
 
 @pytest.mark.parametrize("name", [LAB, WORKSHOP])
@@ -139,7 +137,7 @@ def test_stock_otter_agrees_and_mistakes_cost_once(built, tmp_path, name):
     blank, right, wrong = (row.entry.result.scores for row in graded.rows)
     assert set(blank.values()) == {0}
     assert right == {question.name: question.points for question in graded.assignment.questions if not question.manual}
-    assert graded.assignment.maximum == 30
+    assert graded.maximum == 30
     assert {question for question in right if wrong[question] < right[question]} == MISTAKES[name].keys()
     assert stock_scores(tmp_path / "in/wrong.ipynb", zip_path) == wrong
 

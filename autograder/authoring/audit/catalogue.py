@@ -10,6 +10,7 @@ import msgspec
 import yaml
 
 from autograder.authoring.audit.mutants import mutants
+from autograder.authoring.audit.table_mutants import neighbouring_columns
 from autograder.authoring.build.compile import Compiled
 from autograder.authoring.build.master import Master
 from autograder.authoring.build.prove import as_work
@@ -18,12 +19,14 @@ from autograder.common.text import decode
 from autograder.model.work import Work
 
 FILE_NAME = "answers.yaml"
+Kind = Literal["right", "wrong", "mutant", "equivalent"]
 
 
 class Answer(msgspec.Struct, forbid_unknown_fields=True):
     code: str | None = None  # replaces the question's solution cells
     edit: list[str] = []  # or changes them: old, new, old, new...
     says: str = ""  # words of the English hint that a wrong answer must get
+    hidden_only: bool = False  # it is meant to pass the public tests
 
 
 class Section(msgspec.Struct, forbid_unknown_fields=True):
@@ -35,9 +38,10 @@ class Section(msgspec.Struct, forbid_unknown_fields=True):
 @dataclass(frozen=True)
 class Trial:
     question: str
-    kind: Literal["right", "wrong", "mutant", "equivalent"]
+    kind: Kind
     name: str
     says: str = ""
+    hidden_only: bool = False
     work: Work = field(kw_only=True, compare=False, repr=False)
 
 
@@ -58,6 +62,7 @@ class Answers:
         self.catalogue = read_catalogue(master.path)
         self._notebook = compiled.editions[edition].solution
         self.solution = as_work(master, compiled, self._notebook)
+        self._neighbours = neighbouring_columns(compiled.support["files"])
         self._sources: dict[str, dict[int, str]] = {}
         for question in master.questions:
             ids = {cell.node["id"] for cell in master.block(question, "solution") if cell.is_code}
@@ -72,9 +77,10 @@ class Answers:
             section = self.catalogue.get(question, Section())
             for name, answer in (section.right | section.wrong).items():
                 work = _with_sources(self.solution, self._chosen({question: name}))
-                yield Trial(question, "wrong" if name in section.wrong else "right", name, answer.says, work=work)
+                kind: Kind = "wrong" if name in section.wrong else "right"
+                yield Trial(question, kind, name, answer.says, answer.hidden_only, work=work)
             for at, source in sources.items():
-                for mutant in mutants(source):
+                for mutant in mutants(source, self._neighbours):
                     is_declared = mutant.change in section.equivalent
                     work = _with_sources(self.solution, {at: mutant.source})
                     yield Trial(question, "equivalent" if is_declared else "mutant", mutant.change, work=work)
@@ -90,8 +96,12 @@ class Answers:
         sources: dict[int, str] = {}
         for question, name in choices.items():
             answer = (self.catalogue[question].right | self.catalogue[question].wrong)[name]
-            sources |= _answered(self._sources[question], answer, f"{question}: {name}")
+            sources |= self.cells_of(question, answer, name)
         return sources
+
+    def cells_of(self, question: str, answer: Answer, name: str) -> dict[int, str]:
+        """The question's solution cells with this answer in them, by position."""
+        return _answered(self._sources[question], answer, f"{question}: {name}")
 
 
 def _answered(sources: dict[int, str], answer: Answer, label: str) -> dict[int, str]:

@@ -1,4 +1,4 @@
-"""Small changes to a solution: one operator, one constant or one statement at a time.
+"""Small changes to a solution: one operator, constant, statement or pandas step at a time.
 
 The mutation libraries drive a test runner over files on disk; here the code is a cell, and only its
 solution lines may change.
@@ -6,10 +6,11 @@ solution lines may change.
 
 import ast
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.authoring.audit.table_mutants import table_replacements
 from autograder.authoring.build.markers import solution_lines
 from autograder.authoring.syntax import parse_cell
 
@@ -55,12 +56,15 @@ class Mutant:
     source: str
 
 
-def mutants(source: str) -> Iterator[Mutant]:
+def mutants(source: str, neighbours: Mapping[str, str]) -> Iterator[Mutant]:
+    """`neighbours` gives each column of the data another that could be taken for it."""
     marked = {at + 1 for at in solution_lines(source.split("\n"))}
     tree = parse_cell(source)
     original = ast.unparse(tree)
     for position, node in enumerate(ast.walk(tree)):
-        for replacement in _replacements(node) if getattr(node, "lineno", 0) in marked else ():
+        if getattr(node, "lineno", 0) not in marked:
+            continue
+        for replacement in (*_replacements(node), *table_replacements(node, neighbours)):
             mutated = copy.deepcopy(tree)
             target = next(each for at, each in enumerate(ast.walk(mutated)) if at == position)
             text = ast.unparse(_Replace(target, replacement).visit(mutated))

@@ -1,9 +1,1 @@
-"""What is copied into assignments: the tests' helpers, and the template for `autograder new`."""
-
-from importlib import resources
-
-KIT = "gradekit.py"
-
-
-def kit_source() -> bytes:
-    return (resources.files(__name__) / KIT).read_bytes()
+"""The build steps that give an assignment the kit, and the examples that `autograder new` starts from."""

@@ -1,5 +1,6 @@
 """The lines of a handout that look for its folder and switch plain check messages on. Grading skips them."""
 
+import json
 import re
 
 from autograder.kit.words import Hint
@@ -10,7 +11,7 @@ _MISSING = Hint(
     "Il manque {_missing} ici : remettez ce notebook dans le dossier reçu avec lui, puis redémarrez le noyau.",
     "{_missing} cannot be found: put this notebook back in the folder that it came in, then restart the kernel.",
 )
-_START = 'import os\nif not getattr(otter.Notebook, "_grading_mode", True):  # {comment}\n'
+_START = 'if not getattr(otter.Notebook, "_grading_mode", True):  # {comment}\n'
 # Jupyter shows a UsageError as one line, with no traceback.
 _LOOK = """\
     if _missing := ", ".join(name for name in {needed} if not os.path.exists(name)):
@@ -31,11 +32,11 @@ def with_set_up(source: str, language: str, needed: list[str], *, must_stop: boo
         return source
     above = source[: found.start()]
     lines = _START.format(comment=_OWN_MACHINE.in_language(language))
-    if re.search(r"^import os$", above, re.M):
-        lines = lines.removeprefix("import os\n")
     if needed:
         complaint = (_STOP if must_stop else 'print(f"{message}")').format(message=_MISSING.in_language(language))
-        lines += _LOOK.format(needed=needed, complaint=complaint)
+        lines += _LOOK.format(needed=json.dumps(needed, ensure_ascii=False), complaint=complaint)
     if has_kit:
         lines += _PLAIN_CHECKS.format(language=language)
-    return above + lines + source[found.start() :]
+    imports = "" if re.search(r"^import os$", above, re.M) else "import os\n"
+    above = re.sub(r"(?m)^(?=import otter$)|\Z", imports, above, count=1)
+    return f"{above}\n{lines}\n{source[found.start() :]}"

@@ -15,6 +15,7 @@ from gradekit.solutions import solving as _solving
 with _solving(globals()) as _keep:
     pass
 '''
+_TAKE_A_NAME = ("same_as_solution", "variable", "call", "plot")
 _ONLY_SHOWS = frozenset(("print", "display"))
 _DRAWS = frozenset(("pyplot", "plt", "sns", "plot", "hist", "boxplot"))
 _RANDOM = frozenset(("random", "seed", "sample", "shuffle"))
@@ -22,44 +23,60 @@ _RANDOM = frozenset(("random", "seed", "sample", "shuffle"))
 
 def derive(master: Master, helpers: Iterable[str]) -> bytes | None:
     """None if no test needs the solution. `helpers` are the sources of the modules that tests may import."""
-    code = [each.code for each in notebook_statements(master, first_language(master)) if _matters(each.code)]
-    bound = {name for statement in code for name in statement.binds}
+    everything = [each for each in notebook_statements(master, first_language(master)) if _matters(each.code)]
+    answers = {name for each in everything if each.question for name in each.code.binds.keys() | each.code.changes}
     helper_nodes = ([node for each in parse(source) for node in ast.walk(each)] for source in helpers)
     shared = [node for nodes in helper_nodes if words_of(nodes) & USES_SOLUTION for node in nodes]
-    asked: dict[int, tuple[str, set[str]]] = {}
+    asked: dict[str, set[str]] = {}
     for question in master.questions:
         nodes = test_nodes(master.block(question, "tests"))
         if nodes and words_of(nodes + shared) & USES_SOLUTION:
-            asked[question.end] = question.name, _named(nodes + shared) & bound
-    if not asked:
+            asked[question.name] = _asked_for(nodes + shared, answers)
+    ends = {question.end: question.name for question in master.questions if question.name in asked}
+    if not ends:
         return None
-    code = [statement for statement in code if statement.cell < max(asked)]
-    kept = _needed(code, {name for _, names in asked.values() for name in names})
-    module = ast.parse(_HEADER)
+    kept = _needed([each.code for each in everything if each.code.cell < max(ends)], set().union(*asked.values()))
     body: list[ast.stmt] = []
-    for at in sorted({statement.cell for statement in kept} | asked.keys()):
-        if at in asked:
-            question_name, names = asked[at]
-            body += parse(f"_keep({question_name!r}, {sorted(_with_globals(names, kept) & bound)})")
-            continue
-        nodes_of_cell = [statement.node for statement in kept if statement.cell == at]
-        if any(_words(s) & _DRAWS and _is_step(s) for s in kept if s.cell == at):
-            body.append(ast.With([ast.withitem(ast.parse("_new_figures()", mode="eval").body)], nodes_of_cell))
+    for at in sorted({statement.cell for statement in kept} | ends.keys()):
+        if at in ends:
+            body += parse(f"_keep({ends[at]!r}, {sorted(_with_globals(asked[ends[at]], kept))})")
         else:
-            body += nodes_of_cell
+            body += _as_a_cell([statement for statement in kept if statement.cell == at])
+    module = ast.parse(_HEADER)
     module.body[-1].body = body  # type: ignore[attr-defined]
     return (ast.unparse(ast.fix_missing_locations(module)) + "\n").encode()
 
 
-def _named(nodes: list[ast.AST]) -> set[str]:
-    """The kit is given names as strings. A test may also write `reference.name`, or import it from there."""
-    names = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+def _asked_for(nodes: list[ast.AST], answers: set[str]) -> set[str]:
+    """The names that these tests give to the kit, or take from `reference` themselves."""
+    compares = "same_as_solution" in words_of(nodes)
+    given: list[ast.expr] = []
+    names: set[str] = set()
     for node in nodes:
-        if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "reference":
+        if isinstance(node, ast.Call):
+            called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+            is_kit = (
+                isinstance(node.func, ast.Name) or getattr(getattr(node.func, "value", None), "id", "") == "gradekit"
+            )
+            arguments = [each for each in node.args if getattr(each, "id", "") != "env"]
+            if is_kit and (called == "solution" or (compares and called in _TAKE_A_NAME)):
+                given += arguments[:1]
+            given += arguments if called == "depends_on" else []
+        elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "reference":
             names.add(node.attr)
         elif isinstance(node, ast.ImportFrom) and node.module == "reference":
             names.update(alias.name for alias in node.names)
-    return names
+    if not all(isinstance(each, ast.Constant) for each in given):  # as in a loop over names
+        names |= answers & words_of(nodes)
+    return names | {str(each.value) for each in given if isinstance(each, ast.Constant)}
+
+
+def _as_a_cell(cell: list[Statement]) -> list[ast.stmt]:
+    """One that draws starts on a new figure."""
+    nodes = [statement.node for statement in cell]
+    if any(_is_step(statement) and _words(statement) & _DRAWS for statement in cell):
+        return [ast.With([ast.withitem(ast.parse("_new_figures()", mode="eval").body)], nodes)]
+    return nodes
 
 
 def _matters(statement: Statement) -> bool:

@@ -6,6 +6,7 @@ TASK_WORDS = Hint(
     'Répondez par "binary", "multiclass" ou "multilabel".',
     'Answer with "binary", "multiclass" or "multilabel".',
 )
+IN_FRENCH = {"binaire": "binary", "multiclasse": "multiclass", "multi-étiquette": "multilabel"}
 TASKS = Hint(
     "Combien y a-t-il de classes possibles, et un exemple peut-il en avoir plusieurs à la fois ?",
     "How many classes are possible, and can one example have several at once?",
@@ -15,15 +16,15 @@ COLUMN = Hint(
     "scikit-learn attend une matrice : faites de x une colonne avec reshape.",
     "scikit-learn expects a matrix: make x a column with reshape.",
 )
-MODEL_KIND = Hint(
-    "Renvoyez un modèle du type demandé, déjà entraîné par fit.",
-    "Return a model of the kind asked for, already fitted.",
-)
+IF_NOT_A_COLUMN = {COLUMN: "Expected (a )?2(D|-dimensional)"}  # scikit-learn's error for that
 FIT = Hint(
     "Entraînez le modèle sur les arguments reçus, avec les réglages de l'énoncé.",
     "Fit the model to the arguments given, with the handout's settings.",
 )
 LINE_BOUNDARY = Hint(
+    "Cherchez le x où la droite du modèle reçu vaut 0,5.", "Find the x at which the given model's line equals 0.5."
+)
+LINE_AT_ZERO = Hint(
     "La droite sépare les classes là où elle vaut 0,5, et non 0.",
     "The line parts the classes where it equals 0.5, not 0.",
 )
@@ -47,6 +48,10 @@ SEED = Hint(
     "Deux appels doivent donner la même séparation : manque-t-il random_state=42 ?",
     "Two calls must give the same split: is random_state=42 missing?",
 )
+SIZES_SWAPPED = Hint(
+    "L'entraînement et le test ont chacun la taille de l'autre : vérifiez test_size et l'ordre des résultats.",
+    "The training and test parts have each other's size: check test_size and the order of the results.",
+)
 TEST_SIZE = Hint(
     "La taille de l'ensemble de test ne suit pas test_size.",
     "The size of the test set does not follow test_size.",
@@ -63,6 +68,10 @@ HELD_OUT = Hint(
 LEAK = Hint(
     "Les lignes de test influencent l'apprentissage : n'appelez fit que sur les lignes d'entraînement.",
     "The test rows leak into the learning: call fit on the training rows only.",
+)
+TRAINING_ONLY = Hint(
+    "N'appelez fit que sur les lignes d'entraînement, telles quelles.",
+    "Call fit on the training rows only, as they are.",
 )
 
 GRID = Hint(
@@ -83,6 +92,10 @@ SCALE = Hint(
     "Each training pixel must have mean 0 and deviation 1.",
 )
 REFITTED = Hint(
+    "Les images de test ont leur propre moyenne et leur propre écart-type : appliquez transform, sans fit.",
+    "The test images are scaled by their own mean and deviation: use transform, with no fit.",
+)
+TEST_TRANSFORM = Hint(
     "Les images de test doivent subir la transformation apprise à l'entraînement : transform, sans fit.",
     "The test images must get the transform learnt in training: transform, with no fit.",
 )
@@ -105,8 +118,12 @@ LIMIT = Hint(
     "limit is the largest absolute value over all the maps.",
 )
 PARAMETERS = Hint(
-    "Comptez un poids par pixel, et n'oubliez pas l'ordonnée à l'origine.",
-    "Count one weight per pixel, and do not forget the intercept.",
+    "Comptez tous les nombres que fit ajuste dans un seul classifieur.",
+    "Count all the numbers that fit adjusts in a single classifier.",
+)
+NO_INTERCEPT = Hint(
+    "Vous comptez un poids par pixel, mais pas l'ordonnée à l'origine.",
+    "You count one weight per pixel, but not the intercept.",
 )
 
 BINARISE = Hint(

@@ -29,12 +29,10 @@ ONES = Hint(
     "Both matrices need a first column of ones: add it after standardising.",
 )
 ROWS = Hint(
-    "Le nombre de lignes ou de colonnes est faux : utilisez les arguments reçus, pas une variable globale.",
-    "The number of rows or columns is wrong: use the arguments, not a global variable.",
+    "Chaque matrice a une ligne par indice reçu, et une colonne de plus que X_raw.",
+    "Each matrix has a row for each index given, and one more column than X_raw.",
 )
-MODIFIED = Hint(
-    "Votre fonction modifie X_raw : travaillez sur une copie.", "Your function changes X_raw: work on a copy."
-)
+COPY = Hint("Travaillez sur une copie de X_raw.", "Work on a copy of X_raw.")
 
 SIGMOID = Hint("Comparez votre code à la formule de σ(a).", "Compare your code with the formula for σ(a).")
 PARENTHESES = Hint(
@@ -46,13 +44,23 @@ FLIPPED = Hint(
     "Your curve falls: check the sign in the exponential.",
 )
 ARRAYS = Hint(
-    "La fonction doit accepter un tableau de toute forme, et garder cette forme : np.exp, sans math.exp ni if.",
-    "The function must take arrays of any shape, and keep that shape: np.exp, with no math.exp or if.",
+    "La fonction doit accepter des tableaux : if, min, max, float et le module math ne traitent qu'un nombre.",
+    "The function must take arrays: if, min, max, float and the math module handle only one number.",
+)
+NEEDS_ONE_NUMBER = "only (length-1|size-1|0-dimensional) arrays|truth value of an array"  # NumPy's errors for that
+SAME_SHAPE = Hint("Le résultat doit garder la forme de a.", "The result must keep the shape of a.")
+ROUNDED = Hint(
+    "Votre valeur est proche, mais pas exacte : n'arrondissez ni e ni le résultat.",
+    "Your value is close, but not exact: round neither e nor the result.",
+)
+NEGATIVES = Hint(
+    "Le résultat est juste pour les entrées positives, mais faux pour les négatives.",
+    "The result is right for positive inputs, but wrong for negative ones.",
 )
 SCALARS = Hint("La fonction doit aussi accepter un simple nombre.", "The function must also take a single number.")
 LARGE = Hint(
-    "Pour de très grandes entrées, le résultat doit tendre vers 0 ou 1, sans NaN (inf / inf).",
-    "For very large inputs the result must approach 0 or 1, with no NaN (inf / inf).",
+    "Pour de très grandes entrées, le résultat doit tendre vers 0 ou 1, sans erreur ni NaN (inf / inf).",
+    "For very large inputs the result must approach 0 or 1, with no error and no NaN (inf / inf).",
 )
 
 LOSS = Hint(
@@ -78,13 +86,13 @@ ONE_SIDED = Hint(
 )
 SWAPPED = Hint("y_true et y_pred semblent intervertis.", "y_true and y_pred seem to be swapped.")
 UNCLIPPED = Hint(
-    "log(0) est infini : bornez les probabilités des deux côtés, avec un petit epsilon.",
-    "log(0) is infinite: clip the probabilities on both sides, with a small epsilon.",
+    "La perte est fausse quand une probabilité vaut 0 ou 1 : bornez des deux côtés, avec un epsilon comme 1e-12.",
+    "The loss is wrong when a probability is 0 or 1: clip on both sides, with a small epsilon such as 1e-12.",
 )
 
 GRADIENT = Hint(
-    "Le résultat n'est pas la pente de la perte : comparez-le à la formule, avec les arguments reçus.",
-    "The result is not the slope of the loss: compare it with the formula, using the arguments given.",
+    "Comparez votre code à la formule du gradient, avec les arguments reçus.",
+    "Compare your code with the formula for the gradient, using the arguments given.",
 )
 NO_MEAN = Hint(
     "Votre gradient est N fois trop grand : manque-t-il la moyenne ?",
@@ -124,22 +132,26 @@ NO_UPDATE = Hint(
 LR_IGNORED = Hint("L'argument lr n'a aucun effet.", "The lr argument has no effect.")
 ITERATIONS_IGNORED = Hint("L'argument n_iterations n'a aucun effet.", "The n_iterations argument has no effect.")
 STOPS_EARLY = Hint(
-    "La boucle s'arrête trop tôt (break, ou return trop indenté) : il faut une perte par itération.",
-    "The loop stops early (a break, or return indented too far): one loss per iteration is needed.",
+    "Il y a moins de pertes que d'itérations demandées : la boucle s'arrête-t-elle trop tôt ?",
+    "There are fewer losses than the iterations asked for: does the loop stop early?",
+)
+LOSS_AFTER = Hint(
+    "Vos pertes sont celles d'après la mise à jour : notez-les avant.",
+    "Your losses are those after the update: record them before the update.",
 )
 LOSSES = Hint(
     "Notez une perte par itération, avant la mise à jour.",
     "Record one loss per iteration, before the update.",
 )
 REMEMBERS = Hint(
-    "Deux appels identiques diffèrent : des poids ou des pertes sont gardés d'un appel à l'autre.",
-    "Two identical calls differ: weights or losses are kept between calls.",
+    "Deux appels identiques diffèrent : rien ne doit être tiré au hasard, ni gardé d'un appel à l'autre.",
+    "Two identical calls differ: nothing may be random, or kept between calls.",
 )
 DEFAULTS = Hint(
     "Gardez les valeurs par défaut données dans l'énoncé.", "Keep the default values that the handout gives."
 )
 CONVERGENCE = Hint(
-    "La descente n'atteint pas le minimum de la perte.", "The descent does not reach the minimum of the loss."
+    "La descente doit atteindre le minimum de la perte.", "The descent must reach the minimum of the loss."
 )
 
 PROBABILITIES = Hint(
@@ -172,10 +184,10 @@ DROP_ONES = Hint(
     "Drop the column of ones, and no other: scikit-learn adds its own intercept.",
 )
 PENALISED = Hint(
-    "Vos coefficients sont trop petits : la pénalité par défaut est encore active.",
-    "Your coefficients are too small: the default penalty is still on.",
+    "Vos coefficients sont trop petits : une pénalité est encore active.",
+    "Your coefficients are too small: a penalty is still on.",
 )
 OPTIMUM = Hint(
-    "Le modèle n'atteint pas le minimum de la perte sur X et y.",
-    "The model does not reach the minimum of the loss on X and y.",
+    "Le modèle doit atteindre le minimum de la perte sur X et y, avec une ordonnée à l'origine et sans pénalité.",
+    "The model must reach the minimum of the loss on X and y, with an intercept and no penalty.",
 )

@@ -7,14 +7,16 @@ points = 2
 
 @test_case(points=None, hidden=False)
 def test_logistic_example(env):
+    import gradekit
+    gradekit.enter('logistic', env)
     import numpy as np
     import hints
     from gradekit import call
     from sklearn.linear_model import LogisticRegression
-    answer = call(env, 'fit_logistic', np.array([1.0, 2.0, 3.0, 4.0]), np.array([0, 0, 1, 1]), if_it_raises=hints.COLUMN)
-    answer.require(isinstance(answer.value, LogisticRegression) and hasattr(answer.value, 'coef_'), 'LogisticRegression', hints.MODEL_KIND)
-    answer.part(answer.value.coef_, 'coef_').expect(0.958, hints.FIT, tolerance=0.01)
+    answer = call('fit_logistic', np.array([1.0, 2.0, 3.0, 4.0]), np.array([0, 0, 1, 1]), if_it_raises=hints.IF_NOT_A_COLUMN)
+    answer.expect_type(LogisticRegression, fitted=True)
+    answer.attribute('coef_').expect(0.958, hints.FIT, tolerance=0.01)
     model = LogisticRegression()
     model.coef_, model.intercept_ = (np.array([[2.0]]), np.array([-5.0]))
-    call(env, 'logistic_boundary', model).expect(2.5, hints.LOGISTIC_BOUNDARY, {hints.BOUNDARY_SIGN: -2.5})
+    call('logistic_boundary', model).expect(2.5, hints.LOGISTIC_BOUNDARY, {hints.BOUNDARY_SIGN: -2.5})
 

@@ -7,6 +7,8 @@ points = 3
 
 @test_case(points=None, hidden=False)
 def test_maps_example(env):
+    import gradekit
+    gradekit.enter('weight_maps', env)
     import numpy as np
     import hints
     from gradekit import call, variable
@@ -17,9 +19,9 @@ def test_maps_example(env):
     for digit, classifier in enumerate(model.estimators_):
         classifier.coef_ = np.zeros((1, 64))
         classifier.coef_[0, 1] = -digit
-    maps, limit = call(env, 'weight_maps', model).parts('maps', 'limit')
-    maps.require(maps.numbers().shape == (10, 8, 8), '10 × 8 × 8', hints.MAPS)
+    maps, limit = call('weight_maps', model).parts('maps', 'limit')
+    maps.expect_shape((10, 8, 8), hints.MAPS)
     maps.part(maps.numbers()[9, :2, :2], '[9, :2, :2]').expect([[0, -9], [0, 0]], hints.MAPS, {hints.TRANSPOSED: [[0, 0], [-9, 0]]})
     limit.expect(9, hints.LIMIT)
-    variable(env, 'parameters_per_classifier').numbers()
+    variable('parameters_per_classifier').looks_like(int)
 

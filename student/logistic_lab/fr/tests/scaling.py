@@ -7,18 +7,22 @@ points = 4
 
 @test_case(points=None, hidden=False)
 def test_scaling_example(env):
+    import gradekit
+    gradekit.enter('scaling', env)
     import numpy as np
     import hints
     from gradekit import call, close
-    raw = np.array([[2.0, 10.0], [8.0, 70.0], [6.0, 30.0], [12.0, 0.0]])
-    train, test = call(env, 'prepare_features', raw, np.array([0, 2]), np.array([1, 3])).parts('X_train', 'X_test')
-    train.require(train.numbers().ndim == 2 and len(train.numbers()) == 2, '2 × 3', hints.ROWS)
-    for matrix in (train, test):
-        values = matrix.numbers()
-        matrix.require(values.shape == (2, 3) and close(values[:, 0], [1, 1]), '[[1, …, …], [1, …, …]]', hints.ONES)
-    unit = np.array([1, 0.70711, 0.70711]) if close(train.numbers()[1, 1], 0.70711, 0.001) else 1
-    mistakes = {hints.LEAK: lambda got: close(got[:, 1] / got[0, 1], [1, 0.2], 0.001), hints.VARIANCE: [[1, -0.5, -0.1], [1, 0.5, 0.1]], hints.ONE_MEAN: lambda got: close(got[:, 1:].sum(), 0, 0.001) and (not close(got[:, 1].sum(), 0, 0.001))}
-    train.expect(unit * np.array([[1, -1, -1], [1, 1, 1]]), hints.STANDARDISE, mistakes, tolerance=0.001)
-    refitted = {hints.REFITTED: unit * np.array([[1, -1, 1], [1, 1, -1]])}
-    test.expect(unit * np.array([[1, 2, 5], [1, 4, -2]]), hints.TEST_TRANSFORM, refitted, tolerance=0.001)
+    raw = np.array([[2.0, 20.0], [8.0, 70.0], [6.0, 10.0], [12.0, 0.0], [4.0, 30.0]])
+    answer = call('prepare_features', raw, np.array([2, 0, 4]), np.array([3, 1]))
+    train, test = answer.parts('X_train', 'X_test')
+    for matrix, rows in ((train, 3), (test, 2)):
+        matrix.require(matrix.numbers().shape != (rows, 2), f'{rows} × 3', hints.ONES)
+        matrix.expect_shape((rows, 3), hints.ROWS)
+        matrix.require(close(matrix.numbers()[:, 0], np.ones(rows)), '[[1, …, …], …]', hints.ONES)
+    unit = np.array([1, 1, 1]) if close(train.numbers()[0, 1], 1, 0.001) else np.array([1, 1.22474, 1.22474])
+    mistakes = {hints.LEAK: lambda got: close(got[:, 1] / got[0, 1], [1, 11, 6], 0.001), hints.VARIANCE: lambda got: any((close(got[0, 1:], [5 * k, -k], 0.001) for k in (0.1, 0.15))), hints.ONE_MEAN: lambda got: close(got[:, 1:].sum(), 0, 0.001) and (not close(got[:, 1].sum(), 0, 0.001))}
+    train.expect(unit * [[1, 1, -1], [1, -1, 0], [1, 0, 1]], hints.STANDARDISE, mistakes, tolerance=0.001)
+    refitted = {hints.REFITTED: lambda got: any((close(got[:, 1:], [[k, -k], [-k, k]], 0.001) for k in (1, 0.70711)))}
+    test.expect(unit * [[1, 4, -2], [1, 2, 5]], hints.TEST_TRANSFORM, refitted, tolerance=0.001)
+    answer.expect_arguments_unchanged(hints.COPY)
 

@@ -1,11 +1,11 @@
-"""For the autograder only: right answers, and what the hidden tests share."""
+"""For the autograder only: what the hidden tests share."""
 
 from typing import Any
 
 import numpy as np
 
 import hints
-from gradekit import Answer, Hint, close
+from gradekit import Answer, close, solution
 
 _GENERATOR = np.random.RandomState()
 
@@ -16,29 +16,8 @@ def seeded(seed: int) -> np.random.RandomState:
     return _GENERATOR
 
 
-def sigmoid(a: Any) -> Any:
-    return 0.5 + 0.5 * np.tanh(np.asarray(a) / 2)
-
-
-def cross_entropy_loss(y_true: Any, y_pred: Any) -> float:
-    p = np.clip(y_pred, 1e-15, 1 - 1e-15)
-    return float(-np.where(np.asarray(y_true) == 1, np.log(p), np.log1p(-p)).mean())
-
-
 def predict_proba(X: Any, theta: Any) -> Any:
-    return sigmoid(np.dot(X, theta))
-
-
-def compute_gradient(X: Any, y: Any, theta: Any) -> Any:
-    return np.dot(np.transpose(X), predict_proba(X, theta) - y) / len(y)
-
-
-def train_logistic_regression(X: Any, y: Any, lr: float = 0.1, n_iterations: int = 100) -> Any:
-    theta, losses = np.zeros(X.shape[1]), []
-    for _ in range(n_iterations):
-        losses.append(cross_entropy_loss(y, predict_proba(X, theta)))
-        theta = theta - lr * compute_gradient(X, y, theta)
-    return theta, losses
+    return solution("sigmoid")(X @ theta)
 
 
 def problem(seed: int, rows: int, weights: int) -> Any:
@@ -70,19 +49,16 @@ def table(seed: int) -> Any:
 def features(matrix: Answer, rows: int, columns: int) -> Any:
     """Without the ones, wherever they are: a mistake in that column is charged by its own test."""
     values = matrix.numbers()
-    matrix.require(values.shape in ((rows, columns), (rows, columns + 1)), f"{rows} × {columns + 1}", hints.ROWS)
+    if values.shape != (rows, columns):
+        matrix.expect_shape((rows, columns + 1), hints.ROWS)
     ones_last = values.shape[1] > columns and close(values[:, -1], np.ones(rows))
     return values[:, :columns] if ones_last else values[:, -columns:]
 
 
-def sigmoid_mistakes(a: Any) -> dict[Hint, Any]:
-    return {hints.PARENTHESES: 1 + np.exp(-a), hints.FLIPPED: sigmoid(-a)}
-
-
 def check_loss(answer: Answer, y: Any, p: Any) -> None:
-    right = cross_entropy_loss(y, p)
+    right = solution("cross_entropy_loss")(y, p)
     mistakes = {
-        hints.UNSUMMED: lambda got: got.size > 1,
+        hints.UNSUMMED: lambda got: got.size == len(y),
         hints.SUMMED: right * len(y),
         hints.UNSIGNED: -right,
         hints.LOG_BASE: lambda got: close(got, right / np.log(10), 1e-3) or close(got, right / np.log(2), 1e-3),
@@ -94,11 +70,8 @@ def check_loss(answer: Answer, y: Any, p: Any) -> None:
 
 def check_gradient(answer: Answer, X: Any, y: Any, theta: Any) -> None:
     """Against finite differences of the loss."""
-    steps = 1e-5 * np.eye(len(theta))
-    rises = [
-        cross_entropy_loss(y, predict_proba(X, theta + h)) - cross_entropy_loss(y, predict_proba(X, theta - h))
-        for h in steps
-    ]
+    loss, steps = solution("cross_entropy_loss"), 1e-5 * np.eye(len(theta))
+    rises = [loss(y, predict_proba(X, theta + h)) - loss(y, predict_proba(X, theta - h)) for h in steps]
     slope = np.array(rises) / 2e-5
     mistakes = {
         hints.ONE_PER_WEIGHT: lambda got: got.shape != theta.shape,

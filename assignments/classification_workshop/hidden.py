@@ -1,10 +1,12 @@
-"""For the autograder only: right answers, and what the hidden tests share."""
+"""For the autograder only: what the hidden tests share."""
 
 from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import train_test_split
+
+import hints
+from gradekit import loosely, solution, variable
 
 _GENERATOR = np.random.RandomState()
 
@@ -15,8 +17,11 @@ def seeded(seed: int) -> np.random.RandomState:
     return _GENERATOR
 
 
-def split_data(X: Any, y: Any, test_size: float) -> Any:
-    return train_test_split(X, y, stratify=y, test_size=test_size, random_state=42)
+def check_task(name: str) -> None:
+    answer = variable(name)
+    word = loosely(str(answer.value))
+    english = next((english for french, english in hints.IN_FRENCH.items() if loosely(french) == word), word)
+    answer.part(english, "word").expect(solution(name), hints.TASKS)
 
 
 def clouds(seed: int, rows: int, columns: int, classes: int) -> Any:

@@ -1,0 +1,26 @@
+"""The first line of every built test."""
+
+from . import words
+from .context import FOLDER, Namespace, current, jupyter_shell, outline
+from .mistake import Mistake
+from .rules import first_breach
+
+
+def enter(question: str, env: Namespace) -> None:
+    """Fails if the answer uses what the question forbids.
+
+    Only a Jupyter kernel has the cells' source. `autograder grade` reads them from the file instead.
+    """
+    current.question, current.env = question, env
+    current.to_replay.clear()
+    entry = outline().questions.get(question)
+    if entry and entry.forbid and (shell := jupyter_shell()):
+        cells = shell.history_manager.input_hist_raw
+        if breach := first_breach(outline(), question, cells, _read_module):
+            raise Mistake("forbidden", words.FORBIDDEN.fill(rule=breach.rule), {words.YOUR_LINE: breach.code})
+
+
+def _read_module(name: str) -> str | None:
+    path = FOLDER.joinpath(*name.split("."))
+    files = (file for file in (path.with_name(f"{path.name}.py"), path / "__init__.py") if file.is_file())
+    return next((file.read_text("utf-8-sig", "replace") for file in files if not name.startswith("gradekit")), None)
