@@ -193,7 +193,7 @@ training:
     one iteration short: {edit: ["range(n_iterations)", "range(1, n_iterations)"], says: stop early}
     starts from ones: {edit: ["np.zeros", "np.ones"], says: from zeros}
     loss after the update: {edit: ["sigmoid(X @ theta)", "sigmoid(X @ (theta - lr * compute_gradient(X, y, theta)))"], says: before the update}
-    global data: {edit: ["compute_gradient(X, y,", "compute_gradient(X_train, y_train,"], says: shapes}
+    global data: {edit: ["compute_gradient(X, y,", "compute_gradient(X_train, y_train,"], says: raises an error}
     other defaults: {edit: ["lr=0.1", "lr=0.01"], says: default values}
     results swapped: {edit: ["return theta, losses", "return losses, theta"], says: wrong order}
     only theta returned: {edit: ["return theta, losses", "return list(theta) + [0]"], says: must return}

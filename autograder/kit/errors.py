@@ -8,7 +8,7 @@ import re
 from .words import Hint
 
 _SHAPES = (
-    r"broadcast|matmul|not aligned|shape mismatch|mismatch in (?:its core )?dim|must match exactly|enough dimensions|cannot reshape"
+    r"broadcast|matmul|not aligned|shape mismatch|mismatch in (?:its core )?dim|must match exactly|cannot reshape"
     r"|same (?:number of dimensions|first dimension|shape)|inconsistent numbers of samples|features, but"
     r"|out of bounds for array of dimension|too many indices|does not match length|did not match indexed"
 )

@@ -69,6 +69,8 @@ def use_plain_checks(handout_language: str) -> None:
             if question not in (names := list_available_tests(self._tests_dir, self._nbmeta_config)):
                 problem = words.NO_SUCH_QUESTION.fill(names=", ".join(names)) if names else words.NO_TESTS
                 return Report(str(question), None, Mistake("undefined", problem, {}), [])
+            if pyplot := sys.modules.get("matplotlib.pyplot"):
+                pyplot.close(pyplot.figure())  # a backend that started inside a doctest would show nothing
             return _check(super().check, question, env)
 
         def check_all(self) -> Reports:

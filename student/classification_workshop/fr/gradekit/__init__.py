@@ -3,29 +3,5 @@
 This package travels with handouts and zips as `gradekit`. It needs only NumPy, and imports nothing of the autograder.
 """
 
-from .answer import Answer, call, same_as_solution, variable
-from .difference import close, loosely
-from .entry import enter
-from .mistake import Mistake
-from .plots import plot
-from .provided import answered, provided_code, wait_for
-from .solutions import depends_on, solution
-from .words import Hint
-
-__all__ = [
-    "Answer",
-    "Hint",
-    "Mistake",
-    "answered",
-    "call",
-    "close",
-    "depends_on",
-    "enter",
-    "loosely",
-    "plot",
-    "provided_code",
-    "same_as_solution",
-    "solution",
-    "variable",
-    "wait_for",
-]
+if __name__ == "gradekit":  # the autograder itself uses only the modules that do without NumPy
+    from .api import *  # noqa: F403

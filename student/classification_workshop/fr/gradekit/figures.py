@@ -8,6 +8,8 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from .context import jupyter_shell
+
 Coordinate = float | str
 
 
@@ -49,6 +51,7 @@ def reading(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -
 def new_figures() -> Iterator[Callable[[], list[Any]]]:
     """Starts on an empty figure, as a cell does, and shows nothing."""
     pyplot = importlib.import_module("matplotlib.pyplot")  # by name, so that it is not preloaded for every course
+    _choose_backend(pyplot)
     before, show, close = set(pyplot.get_fignums()), pyplot.show, pyplot.close
     active = pyplot.gcf() if before else None
 
@@ -68,6 +71,15 @@ def new_figures() -> Iterator[Callable[[], list[Any]]]:
             close(figure)
         if active:
             pyplot.figure(active)
+
+
+def _choose_backend(pyplot: Any) -> None:
+    """Jupyter's backend starts at the first figure, and needs the formatters that Otter takes away in a doctest."""
+    shell = jupyter_shell()
+    if shell and not shell.display_formatter.formatters:
+        shell.display_formatter.formatters = shell.display_formatter.trait_defaults("formatters")
+        pyplot.close(pyplot.figure())
+        shell.display_formatter.formatters = {}
 
 
 def coordinate(value: Any) -> Coordinate:
