@@ -1,6 +1,7 @@
 """Makes unseeded randomness the same on every run, so that a submission that forgot to seed keeps one score."""
 
 import os
+import pickle
 import random
 import sys
 from collections import Counter
@@ -46,6 +47,10 @@ def checkpoint() -> Callable[[], None]:
         random.setstate(state)
 
     return resume
+
+
+def global_state() -> object:
+    return random.getstate(), pickle.dumps(np.random.get_state())
 
 
 def _entropy(bits: int) -> int:

@@ -1,5 +1,6 @@
 """What makes grading fast changes nothing that a notebook or a test can see."""
 
+import json
 import textwrap
 
 import pytest
@@ -12,7 +13,10 @@ from autograder.model.manifest import Manifest, QuestionEntry
 from autograder.model.work import Cell, Work
 from autograder.otter.archive import Bundle
 from autograder.runtime.environment.choose import current_environment
+from autograder.runtime.supervisor import first_imports
+from autograder.runtime.wire.messages import PlannedCell
 from masters import write_master
+from support import members_of, zipped
 
 PYPLOT = "import matplotlib.pyplot as plt\n"
 STATE = """
@@ -162,3 +166,55 @@ def test_sharing_ends_before_a_cell_that_reads_the_clock(tmp_path):
     """
     [opening] = Bundle.open(api.build(write_master(tmp_path, text), tmp_path / "out").zip_path).manifest.openings
     assert opening[-1] == "import time"
+
+
+NOTES_ITS_PROCESS = b"import os\npid = os.getpid()"
+
+
+def starting_alike(grader, module, start, **config):
+    """What the first, second and third notebook that start so can see, and whether each was forked after it."""
+    members = members_of(course().data) | {"files/helper.py": module, "otter_config.json": json.dumps(config).encode()}
+    grader.switch_to(Bundle(zipped(members)))
+    show = (
+        "import os, random\nraise ValueError(sys.modules['helper'].pid != os.getpid(), random.random(), len(In), dir())"
+    )
+    errors = [grade(grader, *start[:-1], f"{start[-1]}\n{show}  # {number}").errors for number in range(3)]
+    messages = [error.message.split(", ", 1) for [error] in errors]
+    assert len({seen for _, seen in messages}) == 1
+    return [is_shared == "(True" for is_shared, _ in messages]
+
+
+def test_imports_are_shared_from_the_second_notebook_that_starts_with_them(grader):
+    start = ["import otter\ngrader = otter.Notebook('a.ipynb')", "%matplotlib inline\nfrom helper import *\nx = 1"]
+    assert starting_alike(grader, NOTES_ITS_PROCESS, start) == [False, True, True]
+
+
+def test_import_that_seeds_is_not_shared(grader):
+    module = NOTES_ITS_PROCESS + b"\nimport random\nrandom.seed(5)"
+    assert starting_alike(grader, module, ["import helper"], seed=1) == [False] * 3
+
+
+@pytest.mark.parametrize(
+    ("cells", "shared"),
+    [
+        (
+            ["import a, b.c as d  # x\nfrom e import (f,\n g)\nprint(1)\nimport h"],
+            "import a, b.c as d\nfrom e import f, g",
+        ),
+        (
+            ["# note", "import a\n%matplotlib inline", "import b\n!ls\nimport c"],
+            "import a\n%matplotlib inline\nimport b",
+        ),
+        (["import a; x = 1", "import b"], "import a"),
+        (["import a", "import b\nbroken("], "import a"),
+        (["import a", "%%capture\nimport b"], "import a"),
+        (["import a\nimport pip.__main__"], "import a"),
+        (["from test import autotest"], ""),
+        (["import otter\ngrader = otter.Notebook(evil())"], "import otter"),
+        (["import otter\ngrader = otter.Notebook('a'); evil()"], "import otter"),
+        (["%matplotlib inline; evil()"], ""),
+    ],
+)
+def test_nothing_but_imports_is_shared(cells, shared):
+    found = first_imports.find([PlannedCell(number, cell, []) for number, cell in enumerate(cells, 1)])
+    assert (found.source, len(found.places)) == (shared, len(shared.splitlines()))

@@ -82,7 +82,7 @@ class Session:
         figures.watch()
         if not source.startswith("%%"):
             self._seed()
-        if error := self._shell.execute(source):
+        if error := self._shell.execute(source, is_numbered=cell.number > 0):
             self._report(error)
         self._screen.outputs = None
         for output in outputs.finish() if outputs else ():

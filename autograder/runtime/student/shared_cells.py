@@ -1,7 +1,7 @@
-"""A fork server that has run the handout's first cells, for the students who left them as they were.
+"""A fork server that has run the start of a notebook, for the submissions that start in the same way.
 
-These cells come from the zip, never from a submission. They run confined, as they would in a student's
-process, and must leave nothing that a fork would lose or that two students would share.
+That start is either the handout's first cells, which come from the zip, or nothing but imports (see `first_imports`).
+It runs confined, and must leave nothing that a fork would lose or that two students would share.
 """
 
 import gc
@@ -53,8 +53,11 @@ def _runs_without_a_trace(session: Session, notebook: RunNotebook, home: str) ->
     told, control = socket.socketpair()
     with told, control, open(os.devnull, "wb") as progress:
         told.shutdown(socket.SHUT_WR)  # nobody answers a check
-        before = _traces(home)
+        before, randomness = _traces(home), seeds.global_state()
         session.run_cells(control, control, progress.fileno(), notebook)
+        # Otter's seed is set at the top of each cell, so before the imports that the cell holds.
+        if notebook.cells[0].number == 0 and seeds.global_state() != randomness:
+            return False
         is_silent = not select.select([told], [], [], 0)[0]
         return session.prepare_to_fork() and _traces(home) == before and is_silent and not _has_children()
 

@@ -58,9 +58,9 @@ class NotebookShell(ZMQInteractiveShell):
         sys.path.insert(next(libraries, 0), "")
         sys.argv = ["ipykernel_launcher.py", "-f", os.path.join(home, "kernel.json")]
 
-    def execute(self, source: str) -> BaseException | None:
+    def execute(self, source: str, *, is_numbered: bool) -> BaseException | None:
         """Run a notebook's cell, and return the error that kept it from starting, if any."""
-        return self._in_event_loop(self._execute(source))
+        return self._in_event_loop(self._execute(source, is_numbered))
 
     def call_as_cell(self, function: Callable[[], None]) -> None:
         async def call() -> None:
@@ -88,7 +88,7 @@ class NotebookShell(ZMQInteractiveShell):
                 self._loop.run_until_complete(task)
         return None if task.cancelled() else task.result()
 
-    async def _execute(self, source: str) -> BaseException | None:
+    async def _execute(self, source: str, is_numbered: bool) -> BaseException | None:
         failure, result = None, None
         try:
             transformed = self.transform_cell(source)
@@ -96,7 +96,7 @@ class NotebookShell(ZMQInteractiveShell):
             transformed, failure = source, sys.exc_info()
         try:
             result = await self.run_cell_async(
-                source, store_history=True, transformed_cell=transformed, preprocessing_exc_tuple=failure
+                source, store_history=is_numbered, transformed_cell=transformed, preprocessing_exc_tuple=failure
             )
         except Exception as error:  # the notebook has broken IPython itself
             return error

@@ -77,13 +77,15 @@ class Execution:
                 self._worker.judges.ask(EndChild(self._judge_pid))
 
     def start_notebook(self, plan: Plan, skipped: set[tuple[int, int]], last_cell: int) -> None:
-        students = self._worker.student_server(plan.shared_cells, self._limits)
+        students = self._worker.student_server(plan, self._limits)
         cells = [cell for cell in plan.notebook.cells[students.cells_done :] if cell.number <= last_cell]
         limits = self._start(students, plan.files)
-        self.tell_student(replace(plan.notebook, cells=cells, limits=limits, skipped=skipped))
+        self.tell_student(
+            replace(plan.notebook, cells=cells, limits=limits, skipped=skipped | students.statements_done)
+        )
 
     def start_self_test(self, canary: str) -> None:
-        self._start(self._worker.student_server((), self._limits), {})
+        self._start(self._worker.student_server(None, self._limits), {})
         self.tell_student(SelfTest(canary))
 
     def _start(self, students: StudentServer, files: dict[str, bytes]) -> Limits:

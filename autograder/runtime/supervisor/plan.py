@@ -5,7 +5,7 @@ import functools
 import io
 import json
 import tokenize
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -13,7 +13,8 @@ from autograder.model.work import Cell, Work
 from autograder.otter import source
 from autograder.otter.archive import Bundle
 from autograder.otter.outline import Outline
-from autograder.runtime.supervisor import preload
+from autograder.runtime.supervisor import first_imports, preload
+from autograder.runtime.supervisor.first_imports import FirstImports
 from autograder.runtime.wire.messages import PlannedCell, RunNotebook
 
 SharedCells = tuple[str, ...]
@@ -26,6 +27,7 @@ class Plan:
     checks_are_predictable: bool = True
     is_script: bool = False
     shared_cells: SharedCells = ()  # its first cells, if they are the handout's and can have the same effect as there
+    imports: FirstImports = field(default_factory=FirstImports)
 
 
 def make_plan(bundle: Bundle, work: Work) -> Plan:
@@ -37,12 +39,18 @@ def make_plan(bundle: Bundle, work: Work) -> Plan:
     predictable = source.checks_are_predictable([*(cell.source for cell in cells), *requested])
     files = _folder(bundle, work)
     is_as_shipped = files == {work.name: files[work.name], **_instructors_files(bundle)}
-    shared = _shared_cells(bundle, cells) if is_as_shipped and not work.is_script else ()
-    return Plan(_notebook(bundle, cells), files, predictable, work.is_script, shared)
+    plan = Plan(_notebook(bundle, cells), files, predictable, work.is_script)
+    if is_as_shipped and not work.is_script:
+        plan.shared_cells, plan.imports = _shared_cells(bundle, cells), first_imports.find(cells)
+    return plan
 
 
 def shared_plan(bundle: Bundle, cells: SharedCells) -> Plan:
     return Plan(_notebook(bundle, _cells([Cell("code", text) for text in cells])), _instructors_files(bundle))
+
+
+def imports_plan(bundle: Bundle, imports: FirstImports) -> Plan:
+    return Plan(replace(_notebook(bundle, [PlannedCell(0, imports.source, [])]), seed=None), _instructors_files(bundle))
 
 
 def _cells(cells: list[Cell]) -> list[PlannedCell]:

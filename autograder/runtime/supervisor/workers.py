@@ -28,6 +28,7 @@ from autograder.runtime.sandbox.confine import Policy
 from autograder.runtime.supervisor import plan, preload
 from autograder.runtime.supervisor.parent import WarmParent
 
+_MOST_SHARED = 8  # servers for each worker, which each keep their libraries in memory
 _STUDENTS = "students' server"
 _USUAL_NAMES = {"np": "numpy", "numpy": "numpy", "pd": "pandas", "pandas": "pandas", "math": "math", "re": "re"}
 
@@ -37,6 +38,7 @@ class StudentServer:
     server: ForkServer
     home: Path  # the same path for each of its students in turn, since the shared cells may have noted it
     cells_done: int = 0
+    statements_done: frozenset[tuple[int, int]] = frozenset()
 
 
 class Worker:
@@ -45,7 +47,8 @@ class Worker:
     def __init__(self, parents: "WarmParents", bundle: Bundle, cancelled: threading.Event) -> None:
         self._students, self._bundle = parents.students, bundle
         self.cancelled, self.scratch = cancelled, parents.students.scratch
-        self._shared: dict[tuple[plan.SharedCells, Limits], StudentServer] = {}
+        self._shared: dict[tuple[plan.SharedCells | str, Limits], StudentServer | None] = {}
+        self._importers: dict[str, set[int]] = {}  # the notebooks that began with these imports
         with contextlib.ExitStack() as started:
             self.judges = parents.judges.spawn(ServeJudges(parents.judges_folder(bundle)), "judges' server")
             started.callback(parents.judges.end, self.judges)
@@ -55,11 +58,23 @@ class Worker:
             self.inherited_memory = self._students.memory
             self._servers = started.pop_all()
 
-    def student_server(self, cells: plan.SharedCells, limits: Limits) -> StudentServer:
-        """One that has already run these cells, if they can be shared."""
-        if cells and (cells, limits) not in self._shared:
-            self._shared[cells, limits] = self._share(cells, limits) or self._plain
-        return self._shared.get((cells, limits), self._plain)
+    def student_server(self, planned: plan.Plan | None, limits: Limits) -> StudentServer:
+        """One that has already run as much of this notebook as can be shared."""
+        if planned is None:
+            return self._plain
+        if cells := planned.shared_cells:
+            if (cells, limits) not in self._shared:
+                self._shared[cells, limits] = self._share(plan.shared_plan(self._bundle, cells), limits)
+            if ready := self._shared[cells, limits]:
+                return replace(ready, cells_done=len(cells))
+        key = planned.imports.source, limits
+        if planned.imports.source and key not in self._shared and len(self._shared) < _MOST_SHARED:
+            importers = self._importers.setdefault(planned.imports.source, set())
+            importers.add(hash(tuple(cell.source for cell in planned.notebook.cells)))
+            if len(importers) > 1:
+                self._shared[key] = self._share(plan.imports_plan(self._bundle, planned.imports), limits)
+        ready = self._shared.get(key)
+        return replace(ready, statements_done=planned.imports.places) if ready else self._plain
 
     def add_up(self, cases: dict[str, list[tuple[bool, str]]]) -> dict[str, Any]:
         return self.judges.ask(AddUp(cases))
@@ -73,8 +88,8 @@ class Worker:
     def _new_home(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch)) / "home"
 
-    def _share(self, cells: plan.SharedCells, limits: Limits) -> StudentServer | None:
-        home, shared = self._new_home(), plan.shared_plan(self._bundle, cells)
+    def _share(self, shared: plan.Plan, limits: Limits) -> StudentServer | None:
+        home = self._new_home()
         write_tree(home / "work", shared.files)
         request = ShareCells(replace(shared.notebook, limits=limits), str(home), limits.memory, limits.cell_seconds)
         server = self._students.spawn(request, _STUDENTS)
@@ -86,7 +101,7 @@ class Worker:
         finally:
             remove_tree(home)
         self._servers.callback(self._students.end, server)
-        return StudentServer(server, home, len(cells))
+        return StudentServer(server, home)
 
 
 class WarmParents:

@@ -23,7 +23,7 @@ PROGRESS = struct.Struct("<iii12s")
 
 @dataclass
 class PlannedCell:
-    number: int
+    number: int  # from 1; 0 for imports that are run ahead of the cells that hold them
     source: str
     checks: list[str]  # the tests to run after it
     shown: bool = False  # a person will look at its outputs
