@@ -20,6 +20,7 @@ _ID, _GRADE, _GROUP = ("identifier", "identifiant"), ("grade", "note"), ("group"
 _STATUS, _DUE = ("status", "statut"), ("due date", "date limite", "date de remise")
 _SUBMITTED = ("last modified submission", "derniere modification travail remis")
 _GRADED = ("last modified grade", "derniere modification note")
+_DEFAULT_GROUP = ("default group", "default team", "groupe par defaut")
 _DRAFT = re.compile(r"draft|brouillon")
 _EXTENSION = re.compile(r"(?:extension|prolongation)[^:]*:(.*?)(?: - |$)", re.I)
 
@@ -55,6 +56,7 @@ class Moodle(Lms):
             if found := re.search(r"\d+$", columns.text(sheet, person, *_ID)):
                 person.lms_id, person.group = found[0], columns.text(sheet, person, *_GROUP)
                 person.maximum = columns.maximum(sheet, columns.text(sheet, person, "maximum grade", "note maximale"))
+                person.is_ungrouped = fold(person.group) in _DEFAULT_GROUP
                 person.draft = bool(_DRAFT.match(fold(columns.text(sheet, person, *_STATUS))))
                 can_change = columns.text(sheet, person, "grade can be changed", "la note peut etre modifiee")
                 person.locked = "Moodle has locked the grade" if fold(can_change) in ("no", "non") else ""

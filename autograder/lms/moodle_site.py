@@ -15,6 +15,7 @@ from autograder.lms.site import NEVER, PAGE_KINDS, Account, Declined, Page, Part
 from autograder.model.submission import Student
 
 _SEPARATE_GROUPS = 1
+_DEFAULT_GROUP = "0"
 _NO_GRADE = -1
 _NEVER = int(NEVER.timestamp())
 
@@ -74,7 +75,7 @@ class MoodleSite:
                 account = Account(
                     each.fullname, str(each.id), each.username, identifiers, html.unescape(each.groupname)
                 )
-                grade = self._grades.get(each.id)
+                account.is_ungrouped, grade = key == _DEFAULT_GROUP, self._grades.get(each.id)
                 if latest := submissions.get(key):
                     submission, earlier_grade = self._last_real(latest, each)
                     upload, account.attempt = _upload(submission), submission.attemptnumber
@@ -139,7 +140,9 @@ class MoodleSite:
         for each in self._participants():
             is_in_team = assignment.teamsubmission and (each.groupid or not assignment.preventsubmissionnotingroup)
             teams[str(each.groupid) if is_in_team else f"user {each.id}"].append(each)
-        return {f"user {each.userid}" if each.userid else str(each.groupid): each for each in listed}, teams
+        if assignment.teamsubmission:  # each member also has a record of their own, with no files
+            return {str(each.groupid): each for each in listed if not each.userid}, teams
+        return {f"user {each.userid}": each for each in listed}, teams
 
     def _participants(self) -> list[replies.Participant]:
         groups = [0]

@@ -23,6 +23,8 @@ class Person:
     maximum: float | None = None
     locked: str = ""  # why the grade must be left alone
     draft: bool = False
+    grade: float | None = None  # that the LMS holds now
+    is_ungrouped: bool = False  # in the one team that the LMS makes of everyone who has none
 
     @property
     def label(self) -> str:

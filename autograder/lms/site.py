@@ -47,7 +47,6 @@ class Party:
 class Account(Person):
     """A student, with what the LMS now holds for them."""
 
-    grade: float | None = None
     submitted: datetime | None = None
     attempt: int = 0
     frozen: str = ""  # why no change would count

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from autograder.common.errors import InputError
-from autograder.common.sheets import read_sheet
+from autograder.common.sheets import number, read_sheet
 from autograder.lms.brightspace import Brightspace
 from autograder.lms.canvas import Canvas
+from autograder.lms.columns import row_of
 from autograder.lms.gradescope import Gradescope
 from autograder.lms.interface import Claim, Entries, GradeFile, Lms
 from autograder.lms.moodle import Moodle
@@ -37,7 +38,10 @@ def read_grade_file(path: Path, column: str | None, assignment: str) -> GradeFil
     for row in sheet.body():
         if any(cell.strip() for cell in sheet.rows[row][len(sheet.header) :]):
             raise InputError(f"{path.name}, row {row + 1}, has more cells than the header: export the file again")
-    return _owners(sheet.header)[0].read(sheet, column, assignment)
+    file = _owners(sheet.header)[0].read(sheet, column, assignment)
+    for person in file.people:
+        person.grade = number(sheet.cell(row_of(person), file.column))
+    return file
 
 
 @contextlib.contextmanager

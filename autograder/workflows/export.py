@@ -14,8 +14,7 @@ from autograder.gradebook.grades import GradeTable, Row
 from autograder.gradebook.store import FILE_NAME, Gradebook
 from autograder.lms.systems import read_grade_file
 from autograder.views import feedback
-from autograder.views.overview import class_warnings
-from autograder.workflows.placing import Allowed, bonus_warnings, final_table, grade_out_of, place
+from autograder.workflows.placing import Allowed, final_table, grade_out_of, place, warnings
 
 
 @dataclass
@@ -46,10 +45,11 @@ def export_grades(
         person: grade_out_of(table, row, person.maximum, takes_bonus=lms.takes_bonus)
         for person, row in placed.rows.items()
     }
-    warnings = [*class_warnings(table), *bonus_warnings(table, placed, takes_bonus=lms.takes_bonus)]
+    outcome = Exported(lms.name, len(grades), placed.left_alone, warnings(table, placed, takes_bonus=lms.takes_bonus))
     if any(person.maximum is None for person in grades):
-        warnings.append(f"{into.name} states no maximum, so grades are out of {table.out_of:g}.")
-    outcome = Exported(lms.name, len(grades), placed.left_alone, warnings)
+        outcome.warnings.append(f"{into.name} states no maximum, so grades are out of {table.out_of:g}.")
+    if replaced := [f"{each.label} {each.grade:g}" for each in grades if each.grade not in (None, grades[each])]:
+        outcome.warnings.append(f"The upload will replace these grades of {into.name}: {listing(replaced)}.")
     write_atomically(output, file.sheet.in_same_format(lms.filled(file, grades)), durable=True)
     prefixes = {person: lms.feedback_prefix(file, person, row.submission) for person, row in placed.rows.items()}
     outcome.by_hand = [person.label for person, prefix in prefixes.items() if not prefix]

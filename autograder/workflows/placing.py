@@ -14,6 +14,7 @@ from autograder.gradebook.final import require_final
 from autograder.gradebook.grades import GradeTable, Row
 from autograder.gradebook.store import Gradebook
 from autograder.lms.people import Directory, Person, Roster
+from autograder.views.overview import class_warnings
 from autograder.views.publish import publish
 
 PARTNERS = "partners.toml"
@@ -101,7 +102,13 @@ def grade_out_of(table: GradeTable, row: Row, maximum: float | None, *, takes_bo
     return grade if takes_bonus or not maximum else min(grade, maximum)
 
 
-def bonus_warnings(table: GradeTable, placed: Placed, *, takes_bonus: bool) -> list[str]:
-    above = [person.label for person, row in placed.rows.items() if (row.grade or 0) > table.out_of]
-    is_lost = above and not takes_bonus
-    return [f"The LMS takes no grade above its maximum, so the bonus is cut for {listing(above)}."] if is_lost else []
+def warnings(table: GradeTable, placed: Placed, *, takes_bonus: bool) -> list[str]:
+    above = [each.label for each, row in placed.rows.items() if not takes_bonus and (row.grade or 0) > table.out_of]
+    ungrouped = [each.label for each in placed.rows if each.is_ungrouped]
+    lists = {
+        "The LMS takes no grade above its maximum, so the bonus is cut for": above,
+        "The LMS makes one team of all who have no group, so check that these worked together:": (
+            ungrouped if len(ungrouped) > 1 else []
+        ),
+    }
+    return [*class_warnings(table), *(f"{text} {listing(names)}." for text, names in lists.items() if names)]

@@ -11,9 +11,8 @@ from autograder.gradebook.store import Gradebook
 from autograder.lms.site import Account, Page, Site, same_grade
 from autograder.lms.systems import roster_of
 from autograder.views import feedback, practice
-from autograder.views.overview import class_warnings
 from autograder.workflows import sending
-from autograder.workflows.placing import Allowed, bonus_warnings, final_table, grade_out_of, place
+from autograder.workflows.placing import Allowed, final_table, grade_out_of, place, warnings
 from autograder.workflows.sending import Change, Pushed, Sent
 
 SENT = Topic("sent to the LMS", Sent)  # keyed by account
@@ -37,7 +36,7 @@ def push_grades(book: Gradebook, options: Options, token: Callable[[], str], say
         forced = set(roster.people) if _EVERYONE in options.overwrite else set(map(roster.one, options.overwrite))
         placed = place(book.folder, table, roster, options.allowed)
         outcome = Pushed(site.title, site.address, site.maximum, left_alone=placed.left_alone)
-        outcome.warnings = [*class_warnings(table), *bonus_warnings(table, placed, takes_bonus=site.takes_bonus)]
+        outcome.warnings = warnings(table, placed, takes_bonus=site.takes_bonus)
         histories, behind = sending.histories(book, SENT), sending.with_newer_work(table, accounts)
         for account in accounts:
             if not (row := placed.rows.get(account)):
