@@ -1,5 +1,6 @@
 """An assignment on a Canvas site, through its REST API."""
 
+import contextlib
 import hashlib
 from collections.abc import Callable
 from datetime import datetime
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+import msgspec
 from msgspec import Struct
 
 from autograder.common.errors import GraderError, InputError
@@ -37,7 +39,7 @@ class _Comment(Struct):
     attachments: list[_Attachment] = []
 
 
-class _User(Struct):
+class _User(Struct, frozen=True):
     name: str = ""
     login_id: str | None = None
     sis_user_id: str | None = None
@@ -62,8 +64,8 @@ class _Submission(_Attempt, kw_only=True):
     score: float | None = None
     points_deducted: float | None = None  # by Canvas's late policy
     excused: bool | None = None
-    cached_due_date: datetime | None = None  # this student's own
-    late_policy_status: str | None = None
+    cached_due_date: datetime | msgspec.UnsetType | None = msgspec.UNSET  # this student's own
+    late: bool | None = None
     submission_history: list[_Attempt] = []
     submission_comments: list[_Comment] = []
 
@@ -78,6 +80,16 @@ class _LatePolicy(Struct):
 
 class _LatePolicyReply(Struct):
     late_policy: _LatePolicy | None = None
+
+
+class _Failure(Struct):
+    errors: Any = None
+    error: Any = None
+
+    @property
+    def text(self) -> str:
+        found = self.errors if isinstance(self.errors, list) else [self.errors or self.error]
+        return "; ".join(str(each.get("message", each) if isinstance(each, dict) else each) for each in found if each)
 
 
 class _UploadTicket(Struct):
@@ -176,10 +188,13 @@ class CanvasSite:
             Upload(moment, [RemoteFile(each.display_name, each.size, str(each.id), each.url) for each in files])
             for moment, files in sorted(attempts.items(), key=lambda pair: pair[0])
         ]
-        # A teacher can also take away the mark of lateness by hand.
-        dues = [None if each.late_policy_status in ("none", "extended") else each.cached_due_date for each in members]
-        due = max(each or NEVER for each in dues)
+        due = max(map(self._own_due, members))
         return Party(f"{self.lms}:{key}", students, uploads, None if due == (self.due or NEVER) else due)
+
+    def _own_due(self, submission: _Submission) -> datetime:
+        due = (self.due if submission.cached_due_date is msgspec.UNSET else submission.cached_due_date) or NEVER
+        # A teacher can also take away the mark of lateness by hand.
+        return max(due, submission.submitted_at) if submission.submitted_at and submission.late is False else due
 
     def _group(self, submission: _Submission) -> str:
         group = submission.group
@@ -212,13 +227,15 @@ class CanvasSite:
         return self._read(self._client.call(method, url, **content), kind)
 
     def _read(self, response: httpx.Response, kind: type[Reply]) -> Reply:
-        said = f"Canvas says: {self._client.quote(response.text)} (status {response.status_code})"
         if response.status_code == 401 and "token" in response.text.lower():
             raise InputError("Canvas does not know this token, or it has expired: get a new one")
         if response.is_server_error:
             raise GraderError(f"Canvas failed (status {response.status_code}); run the same command to go on")
-        if response.is_client_error or response.content.lstrip().startswith((b'{"errors"', b'{"error"')):
-            raise Declined(said)
+        with contextlib.suppress(msgspec.DecodeError):
+            if said := msgspec.json.decode(response.content, type=_Failure).text:
+                raise Declined(f"Canvas says: {self._client.quote(said)} (status {response.status_code})")
+        if response.is_client_error:
+            raise Declined(f"Canvas refuses (status {response.status_code})")
         return self._client.parse(response, kind)
 
 

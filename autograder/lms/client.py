@@ -2,10 +2,10 @@
 
 import ipaddress
 import re
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from time import sleep
 from typing import Any, TypeVar
 
 import httpx
@@ -99,7 +99,7 @@ class Client:
             except httpx.TransportError as error:
                 if tries > 2 or not (repeatable or isinstance(error, (httpx.ConnectError, httpx.ConnectTimeout))):
                     raise
-                time.sleep(pause)
+                sleep(pause)
                 continue
             is_limited = response.status_code == 429 or (
                 response.status_code == 403 and b"Rate Limit Exceeded" in response.read()
@@ -108,7 +108,7 @@ class Client:
                 return response
             response.close()
             asked = response.headers.get("retry-after", "")
-            time.sleep(min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause)
+            sleep(min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause)
         raise GraderError(f"{url.host} stays too busy to answer; run the same command later to go on")
 
     def _request(self, method: str, url: httpx.URL, content: dict[str, Any]) -> httpx.Request:

@@ -15,6 +15,7 @@ from autograder.gradebook.grades import GradeTable, Row
 from autograder.gradebook.store import Gradebook
 from autograder.lms import classlist
 from autograder.lms.classlist import Known
+from autograder.lms.people import name_key
 from autograder.views.publish import publish
 from autograder.workflows.export import require_not_ours
 from autograder.workflows.placing import read_partners
@@ -82,7 +83,7 @@ def _students(out: Path, table: GradeTable) -> dict[Known, Row]:
     found: dict[Known, Row] = {}
     for row, students in zip(table.rows, named, strict=True):
         declared = map(classlist.from_word, partners.get(row.submission.id, []))
-        others = [each for each in declared if all(fold(each.name) != fold(own.name) for own in students)]
+        others = [each for each in declared if all(name_key(each.name) != name_key(own.name) for own in students)]
         found |= dict.fromkeys([*students, *others], row)
     return found
 
