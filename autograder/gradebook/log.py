@@ -31,11 +31,6 @@ class Record(Generic[Value]):
     time: datetime
     replaces: int  # the number of the record before it, or 0
 
-    def __getattr__(self, name: str) -> Any:  # until web and export read `.value`
-        if name in ("points", "comment", "reason"):
-            return getattr(self.value, name)
-        raise AttributeError(name)
-
 
 class Conflict(InputError):
     """Someone else wrote since the caller last looked."""

@@ -81,7 +81,3 @@ def choose_attempt(book: Gradebook, entry: Entry, number: int | None, *, author:
 def _check_length(text: str, label: str) -> None:
     if len(text) > _MOST_CHARACTERS:
         raise InputError(f"{label} is longer than {_MOST_CHARACTERS} characters")
-
-
-def check_mark(question: object, mark: Mark) -> None:
-    """Until web has switched."""

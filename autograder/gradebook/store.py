@@ -16,7 +16,7 @@ from autograder.common.errors import InputError
 from autograder.gradebook import log, schema
 from autograder.gradebook.answers import content_digest, saved_passes
 from autograder.gradebook.log import Conflict, Record, Topic, Value
-from autograder.model.assignment import Assignment as Assignment
+from autograder.model.assignment import Assignment
 from autograder.model.result import Result
 from autograder.model.submission import Submission
 from autograder.model.work import Work
@@ -250,21 +250,6 @@ class Gradebook:
     def _value(self, query: str, *parameters: object) -> Any:
         row = self._database.execute(query, parameters).fetchone()
         return row[0] if row else None
-
-    # Until web has switched.
-    def identifiers(self) -> list[str]:
-        return list(self.arrivals())
-
-    def entries(self, run: str = "", only: str | None = None) -> Any:
-        import importlib
-
-        return importlib.import_module("autograder.gradebook.entries").read_entries(self, run, only)
-
-    def add_mark(self, submission: str, question: str, mark: Any) -> None:
-        self.add(log.MARKS, mark, submission=submission, key=question)
-
-
-Entry = Any  # until web has switched
 
 
 def _only(submission: str | None) -> tuple[str, tuple[str, ...]]:

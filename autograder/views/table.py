@@ -6,7 +6,6 @@ from autograder.gradebook.grades import GradeTable, Row
 from autograder.gradebook.shown import Cells
 from autograder.views.reasons import staff_note
 
-FILE_NAME = columns.FILE_NAME  # until web has switched
 _RULES = {"drop": "dropped", "full_marks": "full marks for all", "bonus": "bonus"}
 
 

@@ -79,6 +79,17 @@ def test_marks_typed_into_a_table_of_format_1_are_entered(room):
     assert room.import_sheet(OLD_TABLE) == 0
 
 
+def test_format_2_opens_with_its_choices_rubric_and_decisions(room):
+    restore("gradebook-2.sql", room.out)
+    ada, bob, cy = room.publish().rows
+    assert (ada.points, len(ada.entry.attempts)) == ({"first": 1, "second": 2, "third": 4, "essay": 2.5}, 2)
+    assert (bob.points, bob.status) == ({"first": 0, "second": 2, "third": 4, "essay": 1}, "Completed")
+    assert cy.status == "Unreadable: cy.ipynb is empty"
+    assert all(words in room.feedback("ada.ipynb") for words in ("Names the law", "Bien vu", "Tidy work"))
+    room.mark("bob.ipynb", "essay", 3)
+    assert room.import_sheet("file,essay,third,first\nbob,1,accept,refuse\n") == 0
+
+
 def test_a_manifest_of_format_1_opens():
     questions = manifest.parse((STORED / "manifest-1.json").read_bytes()).questions
     assert [entry.sealed for entry in questions] == [True, True, True, False]
