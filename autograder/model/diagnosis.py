@@ -6,6 +6,7 @@ from typing import Literal
 Kind = Literal[
     "unanswered",
     "text cell",  # the answer is in a cell that does not run
+    "misplaced",  # the answer is there, but its check does not see it
     "undefined",
     "near name",
     "syntax error",
@@ -59,8 +60,10 @@ class Diagnosis:
     code: str = ""  # that line
     error: str = ""  # the exception's class, or the limit that was met
     message: str = ""  # the exception's text
-    question: str = ""  # the earlier question that holds the root cause
+    # The earlier question that holds the root cause or, with "unknown", whose mistake was carried forward in vain.
+    question: str = ""
     library: str = ""  # the missing module at the root of the loss, even through an earlier cell or question
     example: FailedExample | None = None
     hint: dict[str, str] = field(default_factory=dict)  # the author's, by language, where it fits this cause
+    advice: str = ""  # the `failure_message` of a public test
     hidden_only: bool = False  # every public test passed

@@ -7,6 +7,7 @@ Kind = Literal[
     "failing line",  # left out, so that the rest of its cell runs
     "not code",  # prose or a syntax error beside an answer, left out
     "path",  # to a file that the assignment ships
+    "changed folder",  # left out, so that the assignment's files are found
     "leftover stub",
     "late import",
     "late definition",  # it stands below the code that needs it
@@ -15,6 +16,7 @@ Kind = Literal[
     "near name",  # proposed only
     "carried forward",
     "lenient doctest",
+    "harmless warning",  # which fails a test under nbgrader
 ]
 
 

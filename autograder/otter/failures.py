@@ -25,13 +25,14 @@ def frames(error: BaseException) -> list[Frame]:
 def describe(error: BaseException | None, examples: list[Example]) -> Failure:
     """From the first exception that the case did not expect, and the examples of a doctest that failed."""
     if error is not None and "hints_by_language" in vars(error):  # the kit's verdict, perhaps on another exception
-        failure = Failure(*(_short(vars(error).get(field, "")) for field in ("cause", "called", "expected", "got")))
-        error = error.__cause__ or error.__context__
+        cause, call, expected, got = (vars(error).get(field, "") for field in ("cause", "called", "expected", "got"))
+        error = vars(error).get("error", error.__context__)
     else:
         # An example that merely printed too much may be forgiven, so it comes last.
         examples = sorted(examples, key=lambda example: bool(example[1]) and example[2].endswith(example[1]))
-        failure = Failure("", *map(_short, examples[0])) if examples else Failure()
-        error = None if failure.got else error
+        cause, (call, expected, got) = "", examples[0] if examples else ("", "", "")
+        error = None if got else error
+    failure = Failure(_short(cause), _short(call), _short(expected), _short(got))
     if error is not None:
         failure.error, failure.message, failure.frames = type(error).__name__, _short(error), frames(error)
     return failure

@@ -4,11 +4,15 @@
 A language other than "fr" or "en" gives both.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
+from autograder.kit import words
+from autograder.kit.errors import explain
+from autograder.kit.words import Hint, say
 from autograder.model.diagnosis import Diagnosis
 from autograder.model.second_chance import SecondChance
+from autograder.views import reason_words
 
 
 @dataclass
@@ -23,19 +27,75 @@ class Reason:
 
 def reason(diagnosis: Diagnosis, language: str, titles: Mapping[str, str]) -> Reason:
     """What a student is told about a question that lost points."""
-    return Reason(diagnosis.kind, diagnosis.code)
+    stop = reason_words.STOPS.get(diagnosis.error)
+    cause = words.joined(_cause(diagnosis, titles), stop or "", _where(diagnosis.cell, diagnosis.line))
+    facts: list[tuple[Hint, str]] = []
+    if diagnosis.message:
+        facts.append((words.ERROR, f"{diagnosis.error}: {diagnosis.message}"))
+    elif not stop:
+        facts.append((reason_words.ERROR_KIND, diagnosis.error))
+    if example := diagnosis.example:
+        facts += [(words.CALLED, example.call), (words.EXPECTED, example.expected), (words.GOT, example.got)]
+    is_explained = bool(diagnosis.hint or diagnosis.library)
+    advice = [
+        "" if is_explained else explain(diagnosis.error, diagnosis.message),
+        diagnosis.advice,
+        reason_words.HIDDEN_ONLY if diagnosis.hidden_only else "",
+        reason_words.RUN_IT_ALL if diagnosis.kind == "misplaced" else "",
+    ]
+    return Reason(
+        say(cause, language),
+        diagnosis.code,
+        [(say(label, language), value) for label, value in facts if value],
+        [text for each in advice if (text := say(each, language))],
+    )
 
 
 def common_mistake(diagnosis: Diagnosis, language: str, titles: Mapping[str, str]) -> str:
     """One sentence that is the same for all who made this mistake, so that a class's can be counted."""
-    return diagnosis.kind
+    cause = _cause(replace(diagnosis, near_name="…"), titles)
+    detail = reason_words.STOPS.get(diagnosis.error) or (
+        "" if diagnosis.hint else explain(diagnosis.error, diagnosis.message)
+    )
+    return say(words.joined(cause, detail), language)
 
 
 def second_chance(chance: SecondChance, language: str, titles: Mapping[str, str]) -> Reason:
     """What a student is told about a second chance that counted."""
-    return Reason(chance.kind, chance.code)
+    what = reason_words.CHANCES[chance.kind][0].fill(name=chance.name, questions=_listed(chance.questions, titles))
+    raised = reason_words.RAISES_SCORE_OF.fill(questions=_listed(chance.scores, titles))
+    return Reason(
+        say(words.joined(what, _where(chance.cell, chance.line)), language), chance.code, [], [say(raised, language)]
+    )
 
 
 def staff_note(chance: SecondChance) -> str:
     """A few English words for the table's notes, or for a proposal. It leaves the scores to the caller."""
-    return chance.kind
+    note = reason_words.CHANCES[chance.kind][1].format(
+        name=chance.name, code=chance.code[:60], questions=", ".join(chance.questions)
+    )
+    return f"{note} (cell {chance.cell}, line {chance.line})" if chance.cell else note
+
+
+def _cause(diagnosis: Diagnosis, titles: Mapping[str, str]) -> Hint:
+    if diagnosis.hint:
+        texts = list(diagnosis.hint.values())
+        return Hint(diagnosis.hint.get("fr") or texts[0], diagnosis.hint.get("en", ""))
+    named = reason_words.NAMED_CAUSES.get(diagnosis.kind) if diagnosis.name else None
+    text = named or reason_words.CAUSES[diagnosis.kind]
+    if diagnosis.kind == "unknown" and diagnosis.question:
+        text = reason_words.STILL_FAILS
+    elif diagnosis.kind == "raised" and not diagnosis.code:
+        text = reason_words.ERROR_IN_A_TEST
+    question = titles.get(diagnosis.question, diagnosis.question)
+    names = {"name": diagnosis.name, "rule": diagnosis.name, "near": diagnosis.near_name, "library": diagnosis.library}
+    return text.fill(question=question, **names)
+
+
+def _where(cell: int, line: int) -> Hint | str:
+    return reason_words.WHERE.fill(cell=str(cell), line=str(line)) if cell else ""
+
+
+def _listed(questions: Iterable[str], titles: Mapping[str, str]) -> Hint:
+    quoted = [reason_words.QUOTED.fill(question=titles.get(name, name)) for name in questions]
+    return Hint(*(", ".join(say(each, language) for each in quoted) for language in Hint._fields))

@@ -1,0 +1,1 @@
+"""Works out why each question lost points."""

@@ -1,0 +1,85 @@
+"""Lays an exception at the student's own line, and tells the errors that only follow from another."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+
+from autograder.grading.diagnosis.source import at_line
+from autograder.grading.reading.flow import Flow
+from autograder.grading.reading.steps import Step
+from autograder.grading.reading.tests import Target
+from autograder.model.diagnosis import Diagnosis, Frame
+from autograder.model.result import CellError
+
+_UNKNOWN_NAME = re.compile(r"name '(\w+)' is not defined")
+_MISSING_MODULE = re.compile(r"No module named '([\w.]{1,100})'")
+
+
+@dataclass
+class FailedCell:
+    error: CellError
+    step: Step  # the top-level statement
+    origin: Step  # which holds the student's last line on the way to the error
+    line: int
+    skipped: list[Step]  # the rest of the cell
+
+
+def failed_cells(flow: Flow, errors: Iterable[CellError]) -> list[FailedCell]:
+    found = []
+    for error in errors:
+        if step := flow.step_at(error.cell - 1, error.statement or error.line):
+            origin = own_line(flow, error.frames, step.at + 1) or (flow.step_at(error.cell - 1, error.line), error.line)
+            found.append(FailedCell(error, step, origin[0] or step, origin[1], flow.rest_of_cell(step)))
+    return found
+
+
+def own_line(flow: Flow, frames: list[Frame], position: int) -> tuple[Step, int] | None:
+    """The innermost line of a function that the student wrote above this position."""
+    for function, text in reversed(frames):
+        header = "" if function.startswith("<") else f"def {function}"  # a lambda or a comprehension has no name
+        for step in reversed(flow.steps[:position]) if function != "<module>" and text.strip() else ():
+            if not step.cell.is_given and step.code.defines_code and header in step.text:
+                lines = [line.strip() for line in step.text.split("\n")]
+                start = next(at for at, line in enumerate(lines) if header in line)
+                if text.strip() in lines[start:]:
+                    return step, step.span.first + lines.index(text.strip(), start)
+    return None
+
+
+def raised(kind: str, message: str, place: tuple[Step, int] | None) -> Diagnosis:
+    found = at_line("raised", place[0].cell, place[1]) if place else Diagnosis("raised")
+    found.error, found.message = kind[:100], message
+    if module := _MISSING_MODULE.match(message) if kind == "ModuleNotFoundError" else None:
+        found.kind, found.library = "missing library", module[1]
+    return found
+
+
+def unknown_name(kind: str, message: str) -> str:
+    found = _UNKNOWN_NAME.match(message) if kind == "NameError" else None
+    return found[1] if found else ""
+
+
+def root_errors(flow: Flow, errors: list[CellError], lost: Collection[str]) -> list[CellError]:
+    """Each at the student's own line and once, numbered as handed in, without those that only follow from another."""
+    failed = {id(each.error): each for each in failed_cells(flow, errors)}
+    never_bound: set[str] = set()
+    kept: dict[tuple[int, int, str], CellError] = {}
+    for error in errors:
+        cell, line, follows = flow.draft[error.cell - 1], error.line, False
+        if each := failed.get(id(error)):
+            cell, line = each.origin.cell, each.line
+            follows = unknown_name(error.kind, error.message) in never_bound or _follows_a_mistake(flow, each, lost)
+            never_bound.update(name for step in (each.step, *each.skipped) for name in step.code.binds)
+        if not follows and cell.number:
+            placed = replace(error, cell=cell.number, line=line, statement=0, frames=[])
+            kept.setdefault((cell.number, line, error.kind), placed)
+    return list(kept.values())
+
+
+def _follows_a_mistake(flow: Flow, failed: FailedCell, lost: Collection[str]) -> bool:
+    """Whether the line merely tripped over a placeholder or, being right or provided, over a wrong answer."""
+    trace = flow.trace_from(Target(frozenset(failed.step.code.reads_now)), failed.step.at)
+    culprits = [step for step in trace.steps if step is not failed.origin and flow.owner(step) in lost]
+    if unknown_name(failed.error.kind, failed.error.message):
+        return False
+    return any(step.is_stub or flow.owner(failed.origin) not in lost for step in culprits)

@@ -1,0 +1,185 @@
+"""Which statements give each question's test its values."""
+
+import bisect
+import builtins
+import functools
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from autograder.grading.reading.draft import Draft
+from autograder.grading.reading.steps import Step, steps
+from autograder.grading.reading.tests import Target
+from autograder.otter.source import checked_questions
+
+# Besides Python's own, IPython and Otter put these in every notebook.
+ALWAYS_THERE = frozenset([*vars(builtins), "display", "get_ipython", "grader", "sys", "In", "Out"])
+_MOST_LOOKUPS = 20_000
+
+
+@dataclass
+class Trace:
+    """All that a test depends on."""
+
+    steps: set[Step] = field(default_factory=set)
+    names: set[str] = field(default_factory=set)
+    missing: dict[str, int] = field(default_factory=dict)  # names with no real value, and the first step to need each
+
+
+class Flow:
+    """Questions go by their test files. A position is a number of steps from the top."""
+
+    def __init__(self, draft: Draft, targets: Mapping[str, Target]) -> None:
+        self.draft, self.targets = draft, targets
+        self.steps = steps(draft, frozenset().union(*(target.stubs for target in targets.values())))
+        self._cells = [step.span.cell for step in self.steps]
+        self._touching: dict[str, list[Step]] = defaultdict(list)
+        for step in self.steps:
+            for name in step.code.touches:
+                self._touching[name].append(step)
+        asked = [(self.start_of(at + 1), test) for at, each in enumerate(draft) for test in each.cell.checks]
+        written = [(step.at, test) for step in self.steps for test in checked_questions(step.text)]
+        self.check_steps = {at for at, _ in written}
+        self._last_checks = {test: at for at, test in sorted(asked + written) if test in targets}
+        self.order = sorted(targets, key=self.check)
+        self.trace = functools.cache(self._trace)
+        self.region = functools.cache(self._region)
+        self.answers = functools.cache(self._answers)
+        self.owner = functools.cache(self._owner)
+        self.reaching = functools.cache(self._reaching)
+
+    def start_of(self, cell: int) -> int:
+        return bisect.bisect_left(self._cells, cell)
+
+    def rest_of_cell(self, step: Step) -> list[Step]:
+        return self.steps[step.at + 1 : self.start_of(step.span.cell + 1)]
+
+    def step_at(self, cell: int, line: int) -> Step | None:
+        in_cell = self.steps[self.start_of(cell) : self.start_of(cell + 1)]
+        return next((step for step in in_cell if step.span.first <= line <= step.span.last), None)
+
+    def place(self, position: int) -> tuple[int, int]:
+        """The cell and line above which code would run just before this position, and before a check made there."""
+        until = self._cells[position] if position < len(self.steps) else len(self.draft)
+        for at in range(self._cells[position - 1] if position else 0, until):
+            if self.draft[at].cell.checks:
+                return at, len(self.draft[at].lines) + 1
+        return until, self.steps[position].span.first if position < len(self.steps) else 1
+
+    def check(self, test: str) -> int:
+        return self._last_checks.get(test, len(self.steps))
+
+    def checked_next(self, step: Step) -> str | None:
+        """The question whose check comes straight after this step's cell: the usual place of its answer."""
+        end = self.start_of(step.span.cell + 1)
+        return next((test for test in self.order if step.at < self._last_checks.get(test, -1) <= end), None)
+
+    def has_text_between(self, above: Step, below: Step) -> bool:
+        return any(each.cell.kind == "markdown" for each in self.draft[above.span.cell : below.span.cell])
+
+    def touching(self, name: str) -> list[Step]:
+        return self._touching.get(name, [])
+
+    def is_written(self, name: str) -> bool:
+        """Whether anything but a stub binds it, anywhere."""
+        return any(name in step.code.binds and not step.is_stub for step in self.touching(name))
+
+    def sources(self, name: str, position: int) -> Iterator[Step]:
+        """The steps that make the name's value at this position, the last one first."""
+        touching = self.touching(name)
+        for at in range(bisect.bisect_left(touching, position, key=lambda step: step.at) - 1, -1, -1):
+            yield touching[at]
+            if touching[at].code.replaces(name):
+                return
+
+    def _owner(self, step: Step) -> str | None:
+        """The question that this step helps to answer."""
+        if step.cell.is_given and not step.is_stub:
+            return None
+        named = [test for test in self.order if not self.answers(test).isdisjoint(step.code.touches)]
+        around = [test for test in self.order if step.at in self.region(test) and test in self._last_checks]
+        return next(iter([test for test in named if test in around] or around or named), None)
+
+    def is_attempted(self, test: str) -> bool:
+        """Whether the student's own code, in the question's place or under its names, reaches its test."""
+        return any(step.is_own and not step.code.is_import and self.owner(step) == test for step in self.reaching(test))
+
+    def _reaching(self, test: str) -> set[Step]:
+        """The trace's steps, and the calls that may alter its objects unseen, as in `stack.push(1)`."""
+        trace = self.trace(test)
+        objects = {name for step in trace.steps if not step.code.is_import for name in step.code.binds}
+        calls = (step for step in self.steps[: self.check(test)] if step.code.may_alter(objects))
+        return trace.steps.union(calls)
+
+    def upstream(self, test: str, among: Collection[str]) -> list[str]:
+        """Those of these questions on whose answers this one rests, in order."""
+        trace, replaced = self.trace(test), self.targets[test].replaced
+        owners = {self.owner(step) for step in self.reaching(test) if replaced.isdisjoint(step.code.binds)}
+        earlier = self.order[: self.order.index(test)]
+        # An earlier question that was left blank has no step of its own among them.
+        owners.update(each for each in earlier if self.answers(each) & trace.names - replaced)
+        return [each for each in self.order if each in among and each in owners and each != test]
+
+    def has_rival(self, step: Step, before: int) -> bool:
+        """Whether this step would replace another real answer, which stands above the given position."""
+        test = self.owner(step)
+        return test is not None and any(
+            other.at < before
+            and other.at in self.region(test)
+            and other.is_own
+            and other.code.replaces(name)
+            and other.code.digest != step.code.digest
+            for name in self.answers(test)
+            if step.code.starts_afresh(name)
+            for other in self.touching(name)
+        )
+
+    def _trace(self, test: str) -> Trace:
+        return self.trace_from(self.targets[test], self.check(test))
+
+    def trace_from(self, target: Target, start: int) -> Trace:
+        trace, seen = Trace(), {(name, start) for name in target.reads}
+        pending = sorted(seen)
+        while pending and len(seen) < _MOST_LOOKUPS:
+            name, position = pending.pop()
+            sources = list(self.sources(name, position))
+            trace.names.add(name)
+            trace.steps.update(sources)
+            is_builtin = name in ALWAYS_THERE and name not in (target.answers or ())
+            if not is_builtin and all(step.is_stub for step in sources if name in step.code.binds):
+                trace.missing[name] = min(position, trace.missing.get(name, position))
+            for step in sources:
+                wanted = {(each, step.at) for each in step.code.reads_now}
+                if step.code.defines_code and name not in target.replaced:
+                    wanted |= {(each, position) for each in step.code.reads}
+                pending += wanted - seen
+                seen |= wanted
+        return trace
+
+    def _region(self, test: str) -> range:
+        """The question's own steps: from its place in the handout, or else from its prompt, to its check."""
+        end = self.check(test)
+        start = max((at for at in self._last_checks.values() if at < end), default=0)
+        placed = next((at for at, cell in enumerate(self.draft) if cell.question == test), None)
+        if placed is None and end and test in self._last_checks:
+            above = range(self._cells[end - 1])
+            placed = max((at for at in above if self.draft[at].cell.kind == "markdown"), default=0)
+        return range(max(start, self.start_of(placed or 0)), end)
+
+    def _answers(self, test: str) -> frozenset[str]:
+        """The names that the question asks for. For a stock zip: those that its test is the first to need."""
+        target, region = self.targets[test], self.region(test)
+        if target.answers is not None:
+            return target.answers
+        earlier = {name for each in self.order[: self.order.index(test)] for name in self.targets[each].reads}
+
+        def is_asked_for(name: str) -> bool:
+            touching = self.touching(name)
+            if any(step.code.is_import for step in touching[:1]):
+                return False
+            if test in self._last_checks and any(step.at in region for step in touching):
+                return True
+            is_provided = any(step.at < region.start for step in touching) or (name in ALWAYS_THERE and not touching)
+            return not is_provided and name not in earlier
+
+        return frozenset(filter(is_asked_for, target.reads))

@@ -1,0 +1,77 @@
+"""Tells the placeholder that a handout leaves for an answer from an answer."""
+
+import ast
+
+from autograder.kit.statements import bindings, in_own_scope
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+def is_stub(node: ast.stmt) -> bool:
+    """A `...` that was merely left above a finished answer does not make it a stub."""
+    if isinstance(node, ast.ClassDef):
+        methods = [each for each in node.body if isinstance(each, _FUNCTIONS)]
+        return all(map(is_stub, methods)) if methods else any(map(_is_placeholder, node.body[-1:])) and _is_idle(node)
+    if isinstance(node, _FUNCTIONS):
+        return _is_idle(node) or _has_gap(node)
+    return _is_placeholder(node)
+
+
+def assigned(node: ast.stmt) -> set[str]:
+    """What a statement gives a value to, as written: `total` or `table['price']`."""
+    if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
+        return {node.name}
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        return set(bindings([node]))
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target] if isinstance(node, ast.AnnAssign) else []
+    return {ast.unparse(each) for target in targets for each in getattr(target, "elts", [target])}
+
+
+def returns_a_value(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    return any(
+        isinstance(node, (ast.Yield, ast.YieldFrom))
+        or (isinstance(node, ast.Return) and not _is_none(node.value) and not is_print(node.value))
+        for node in in_own_scope(function.body)
+    )
+
+
+def is_print(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("print", "display")
+
+
+def _is_none(node: ast.expr | None) -> bool:
+    return node is None or (isinstance(node, ast.Constant) and node.value is None)
+
+
+def _is_ellipsis(node: ast.AST | None) -> bool:
+    if isinstance(node, ast.Tuple):
+        return bool(node.elts) and all(map(_is_ellipsis, node.elts))
+    return isinstance(node, ast.Constant) and node.value is ...
+
+
+def _is_placeholder(node: ast.AST) -> bool:
+    if isinstance(node, ast.Raise):
+        return getattr(getattr(node.exc, "func", node.exc), "id", "") == "NotImplementedError"
+    return isinstance(node, (ast.Expr, ast.Assign, ast.AnnAssign, ast.Return)) and _is_ellipsis(node.value)
+
+
+def _is_idle(definition: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> bool:
+    return all(
+        _is_placeholder(node)
+        or isinstance(node, ast.Pass)
+        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+        or (isinstance(node, ast.Return) and _is_none(node.value))
+        for node in definition.body
+    )
+
+
+def _has_gap(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    """Whether every variable that the handout left to fill in, or else the result, is still `...`."""
+    nodes = list(in_own_scope(function.body))
+    gaps = [node for node in nodes if isinstance(node, ast.Assign) and _is_placeholder(node)]
+    simple = [node for node in nodes if isinstance(node, (ast.Assign, ast.AugAssign)) and node not in gaps]
+    if names := bindings(gaps).keys():
+        used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+        return names.isdisjoint(bindings(simple)) and not names.isdisjoint(used)
+    results = [node for node in nodes if isinstance(node, ast.Return)]
+    return bool(results) and all(map(_is_placeholder, results))

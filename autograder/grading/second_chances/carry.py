@@ -1,0 +1,82 @@
+"""Carries mistakes forward: a later question is judged again, starting from the solutions of those that it rests on.
+
+A run that holds a solution could quote it, so only its passes and fails are kept. It never counts for a question whose
+solution it holds, nor for one that the student did not attempt.
+"""
+
+from autograder.grading.reading.flow import Flow
+from autograder.grading.scoresheet import Scoresheet
+from autograder.grading.second_chances.solutions import solutions, with_solution
+from autograder.model.result import Hold, Result, Verdict
+from autograder.model.second_chance import SecondChance
+
+_DOUBT = "once an earlier mistake is carried forward, its two opinions differ"
+
+
+def carry_forward(sheet: Scoresheet, flow: Flow) -> dict[str, list[str]]:
+    """Return, for each question that was judged again, those whose solutions it last started from."""
+    feeds = {entry.name: entry.feeds for entry in sheet.context.bundle.entries if entry.feeds}
+    tried: dict[str, list[str]] = {}
+
+    def mistakes_behind(test: str) -> list[str]:
+        return flow.upstream(test, [each for each in sheet.lost if test in feeds.get(each, ())])
+
+    candidates = [test for test in flow.order if test in sheet.lost and test not in sheet.breaches] if feeds else []
+    candidates = [test for test in candidates if flow.is_attempted(test)]
+    for test in candidates:
+        if test not in sheet.lost or not (mistaken := mistakes_behind(test)) or tried.get(test) == mistaken:
+            continue
+        solved = _with_prerequisites(sheet, flow, mistaken)
+        later = [
+            each
+            for each in candidates
+            if each in sheet.lost and all(each in feeds.get(one, ()) for one in solved)
+            if set(mistaken) <= set(mistakes_behind(each))
+        ]
+        if later:
+            _judge_again(sheet, flow, solved, mistaken, later)
+            tried |= dict.fromkeys(later, mistaken)
+    return tried
+
+
+def _with_prerequisites(sheet: Scoresheet, flow: Flow, mistaken: list[str]) -> list[str]:
+    """A solution may use a variable of an earlier one, which a right answer need not have."""
+    known, solved = solutions(sheet.context.bundle), list(mistaken)
+    for test in reversed(known):
+        lacking = {name for each in solved for name in known[each].needs if not flow.is_written(name)}
+        if test not in solved and lacking & known[test].results:
+            solved.append(test)
+    return [test for test in known if test in solved]
+
+
+def _judge_again(sheet: Scoresheet, flow: Flow, solved: list[str], mistaken: list[str], later: list[str]) -> None:
+    bundle = sheet.context.bundle
+    changed: set[str] = set()
+    for test in reversed(solved):
+        solution = solutions(bundle)[test]
+        flow = sheet.flow(with_solution(flow, test, solution))
+        changed |= solution.results
+    # What the provided cells and later answers make of those names changes too.
+    for step in flow.steps:
+        changed |= step.code.touches if step.code.reads & changed else set()
+    result = _verdicts_alone(sheet.score(flow.draft, later, retrying=changed).result)
+    blank = {entry.name: entry.blank_points for entry in bundle.entries}
+    gains = {name: points for name, points in sheet.gains(result, later).items() if points > blank[name]}
+    if gains:
+        sheet.take(result, [test for test in later if sheet.name(test) in gains])
+        questions = list(map(sheet.name, mistaken))
+        sheet.result.second_chances.append(SecondChance("carried forward", gains, questions=questions))
+    sheet.take_holds(result, later)
+
+
+def _verdicts_alone(result: Result) -> Result:
+    def bare(verdict: Verdict) -> Verdict:
+        text = "✅ Test case passed" if verdict.passed else "❌ Test case failed"
+        return Verdict(verdict.passed, f"{text}, with an earlier mistake carried forward", opinion=verdict.opinion)
+
+    return Result(
+        result.scores,
+        {test: list(map(bare, verdicts)) for test, verdicts in result.verdicts.items()},
+        holds=[Hold(hold.question, hold.kind, hold.points, _DOUBT) for hold in result.holds],
+        second_chances=result.second_chances,
+    )
