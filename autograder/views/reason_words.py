@@ -123,8 +123,8 @@ CHANCES: dict[second_chance.Kind, tuple[Hint, str]] = {
     ),
     "changed folder": (
         Hint(
-            "Nous avons laissé de côté ce changement de dossier, pour que les fichiers fournis soient trouvés.",
-            "We left out this change of folder, so that the assignment's files could be found.",
+            "Nous avons laissé de côté ce changement de dossier : la correction se fait à côté des fichiers fournis.",
+            "We left out this change of folder: your notebook is graded beside the assignment's files.",
         ),
         "left out a change of folder",
     ),

@@ -7,7 +7,7 @@ a missing library above the imports:
   repairs: [failing line]
 a folder of the student's machine:
   edits: {setup: "import os\nos.chdir('/Users/me/lab')\nRIGHT"}
-  repairs: [failing line]
+  repairs: [changed folder]
 a change of folder that succeeds:
   edits: {setup: "%cd ..\nRIGHT"}
   repairs: [changed folder]
@@ -98,48 +98,48 @@ five accidents at once:
 
 an answer turned into text:
   edits: {year: TEXT RIGHT}
-  loses: {year: 1}
+  loses: {year: 0}
   proposed: [text cell]
 a near name:
   edits: {year: "yearly_rent = 12 * 600"}
-  loses: {year: 1}
+  loses: {year: 0}
   proposed: [near name]
 a near name beside the stub:
   edits: {year: [STUB, "Yearly = 7200"]}
-  loses: {year: 1}
+  loses: {year: 0}
   proposed: [near name]
 
 a wrong answer below its check:
   edits: {year: STUB, below year: yearly = 600}
-  loses: {year: 1}
+  loses: {year: 0}
 a wrong answer above the stub:
   edits: {year: "yearly = 600\nSTUB"}
-  loses: {year: 1}
+  loses: {year: 0}
 a wrong answer after a missing library:
   edits: {setup: "import seaborn_not_here\nRIGHT", year: yearly = 600}
   repairs: [failing line]
-  loses: {year: 1}
+  loses: {year: 0}
 a wrong answer under a near name:
   edits: {year: "yearly_rent = 600"}
-  loses: {year: 1}
+  loses: {year: 0}
 a second answer below the check:
   edits: {year: yearly = 600, below year: RIGHT}
-  loses: {year: 1}
+  loses: {year: 0}
 two answers below the check:
   edits: {year: STUB, below year: [RIGHT, yearly = 600]}
-  loses: {year: 1}
+  loses: {year: 0}
 a second answer behind a failing line:
   edits: {year: "yearly = 600\n1 / 0\nRIGHT"}
-  loses: {year: 1}
+  loses: {year: 0}
 a second answer behind prose:
   edits: {year: [yearly = 600, "or else this one\nRIGHT"]}
-  loses: {year: 1}
+  loses: {year: 0}
 a failing line that is part of the answer:
   edits: {year: "yearly = 600\nyearly = yearly + fees\nyearly = 12 * yearly"}
-  loses: {year: 1}
+  loses: {year: 0}
 a syntax error inside the answer:
-  edits: {year: "yearly = 600\nfor month in range(3):\n    yearly = (yearly\n    yearly = 7200"}
-  loses: {year: 1}
+  edits: {year: "yearly = 7200\nfor month in range(12):\n    yearly += (600"}
+  loses: {year: 0}
 a body that is not indented:
   edits: {year: "if False:\nRIGHT"}
-  loses: {year: 1}
+  loses: {year: 0}

@@ -16,6 +16,7 @@ _CONTINUES = re.compile(r"\s|$|[)\]}#]|(?:else|elif|except|finally)\b")
 _STILL_OPEN = re.compile("was never closed|unterminated triple|unexpected EOF")
 _WORDS = re.compile(r"(?<![\w'’])(?=([^\W\d][\w'’]*),? +([^\W\d]\w*))")
 _BINDS = re.compile(r"^(?:(?:async +)?def|class)\s*(\w+)|^([\w, ]{1,200})(?:\[.{0,200}\] *)?=(?!=)", re.M)
+_UPDATES = re.compile(r"^\s+(\w+) *=[^=]|^\s*(\w+)(?:[\[.].{0,200}[^=]=| *[-+*/]=| *=.{0,500}\b\2\b|\.append\()", re.M)
 _HEADER = re.compile(r"(?:if|for|while|with|try|def|class)\b.*:\s*(?:#.*)?$")
 
 
@@ -29,6 +30,7 @@ class Broken:
     kind: str
     message: str
     names: frozenset[str] = frozenset()  # that it seems meant to bind
+    updates: frozenset[str] = frozenset()  # whose earlier values it seems meant to build on
     lacks_body: bool = False  # what follows it was meant to be inside it
 
 
@@ -67,7 +69,9 @@ def _broken_statement(lines: list[str], start: int, stop: int, error: SyntaxErro
     # Its line numbers count from the statement's start.
     message = re.sub(r"(?<=line )\d+", lambda number: str(int(number[0]) + start), error.msg)
     names = frozenset(re.findall(r"\w+", targets))
-    return Broken(start + 1, stop, line, type(error).__name__, message, names, bool(_HEADER.match(code[-1])))
+    is_definition = bool(re.match("def |class |@", code[0]))
+    updates = frozenset(() if is_definition else filter(None, itertools.chain(*_UPDATES.findall("\n".join(code)))))
+    return Broken(start + 1, stop, line, type(error).__name__, message, names, updates, bool(_HEADER.match(code[-1])))
 
 
 def _starts_statement(lines: list[str], at: int) -> bool:

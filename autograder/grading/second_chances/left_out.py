@@ -21,7 +21,7 @@ def not_code(flow: Flow, lost: Collection[str]) -> Repaired:
     for at, parts in list(broken.items()):
         start = readable.start_of(at)
         revived = readable.steps[start : readable.start_of(at + 1)]
-        if _helps(readable, revived, lost, start):
+        if _helps(readable, revived, lost, start) and not any(_cuts_short(readable, part, revived) for part in parts):
             repairs += [Repair.of("not code", flow.draft[at], part.line, _names(revived)) for part in parts]
         else:
             del broken[at]
@@ -60,6 +60,13 @@ def _helps(flow: Flow, revived: list[Step], lost: Collection[str], since: int) -
         for step in revived
     )
     return matters and not any(flow.has_rival(step, since) for step in revived)
+
+
+def _cuts_short(flow: Flow, part: Broken, revived: list[Step]) -> bool:
+    """Whether the broken statement goes on with an answer, which is then not whole without it."""
+    redone = {name for step in revived if step.span.first > part.last for name in step.code.touches}
+    redone -= {name for step in revived if step.span.first < part.first for name in step.code.touches}
+    return any((part.updates - redone) & flow.trace(test).names for test in flow.targets)
 
 
 def _imports_all(step: Step) -> bool:
