@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from homework import FULL, answered
+from homework import FULL
 
 CASES = yaml.safe_load((Path(__file__).parents[1] / "cases" / "accidents.yaml").read_text())
 
