@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import defaultdict
 from dataclasses import dataclass
 
 _LEASE_SECONDS = 150  # a browser wakes a tab in the background only once a minute
@@ -28,9 +29,11 @@ class Presence:
         with self.lock:
             self._tabs.pop(tab, None)
 
-    def others(self, marker: str, question: str) -> dict[str, str]:
-        """Who else has which submission open, by its key."""
+    def elsewhere(self, tab: str, question: str) -> dict[str, set[str]]:
+        """Who has each submission open in another tab, by its key."""
+        markers = defaultdict(set)
         with self.lock:
-            self._tabs = {tab: each for tab, each in self._tabs.items() if each.until > time.monotonic()}
-            tabs = self._tabs.values()
-            return {each.key: each.marker for each in tabs if each.question == question and each.marker != marker}
+            self._tabs = {name: each for name, each in self._tabs.items() if each.until > time.monotonic()}
+            for each in (each for name, each in self._tabs.items() if name != tab and each.question == question):
+                markers[each.key].add(each.marker)
+        return dict(markers)

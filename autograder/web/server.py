@@ -52,11 +52,11 @@ class MarkingServer:
         with Gradebook(folder) as book:
             classroom = Classroom(book)  # a faulty deadline or scoring file is reported now, not in the page
             self._host = _enrol(book, name or _login(), invite, anonymous=anonymous)
+            tokens = markers.Tokens(folder)
             listener = _listen(book, port)
         self.server_address = listener.getsockname()
         self.server_port: int = self.server_address[1]
         public_url = urlsplit(public_url.replace("{port}", str(self.server_port)))._replace(query="").geturl()
-        tokens = markers.Tokens(folder)
         self._publisher = Publisher(folder, say)
         self._site = Site(folder, classroom, self._publisher, tokens, self.server_port, public_url)
         self._sockets: dict[int, Any] = {}

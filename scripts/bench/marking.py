@@ -26,7 +26,8 @@ _BLANK, _FAILING, _HELD, _MARKED = 0.1, 0.1, 0.02, 0.5  # shares of the class, o
 _ANSWERS, _ROUNDS = 40, 3
 # From the key press until the frame after the next answer has been put in the page.
 _NEXT = """async () => {
-  const shown = new Promise((done) => new MutationObserver(done).observe(document.getElementById("answer"), { childList: true }));
+  const answer = document.getElementById("answer");
+  const shown = new Promise((done) => new MutationObserver(done).observe(answer, { childList: true }));
   const start = performance.now();
   document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
   await shown;

@@ -136,24 +136,32 @@ def _destination(visit: Visit, selection: Selection, asked: _Asked) -> Row | Non
         return row
     current = selection.group_of(row) if row else None
     if asked.move == "unmarked" and selection.question.manual and not asked.wanted:
-        others, me = visit.site.presence.others(visit.marker.name, asked.question), visit.marker.name
-        has_share = me in selection.sharers and not asked.anywhere
-        for group in (each for each in groups.following(selection.groups, current) if each.is_waiting):
-            is_free = not any(key_of(each.submission.id) in others for each in group.rows)
-            if is_free and (not has_share or groups.owner(group, selection.sharers) == me):
-                return group.rows[0]
-        return None
+        return _next_to_mark(visit, selection, current, asked)
     admitted = {id(each) for each in selection.matching(asked.wanted)}
     ordered = selection.groups[::-1] if asked.move == "previous" else selection.groups
     start = next((at + 1 for at, each in enumerate(ordered) if each is current), 0)
     return next((each.rows[0] for each in ordered[start:] if id(each) in admitted), row)
 
 
+def _next_to_mark(visit: Visit, selection: Selection, current: Group | None, asked: _Asked) -> Row | None:
+    """One that nobody has open, or failing that, one that only this marker has: that tab may be long gone."""
+    open_in, me = visit.site.presence.elsewhere(asked.tab, asked.question), visit.marker.name
+    waiting = [each for each in groups.following(selection.groups, current) if each.is_waiting]
+    if me in selection.sharers and not asked.anywhere:
+        waiting = [each for each in waiting if groups.owner(each, selection.sharers) == me]
+    free = (each for allowed in (set(), {me}) for each in waiting if _viewers(each, open_in) <= allowed)
+    return next((each.rows[0] for each in free), None)
+
+
+def _viewers(group: Group, open_in: dict[str, set[str]]) -> set[str]:
+    return {name for row in group.rows for name in open_in.get(key_of(row.submission.id), ())}
+
+
 def _saved_by(visit: Visit, row: Row, question: Question) -> str:
     record = row.entry.marks.get(question.name)
     if record is None or not (record.value.gives_points or record.value.comment):
         return ""
-    return visit.t("Saved by {who}, {time}", who=record.author or "?", time=visit.t.moment(record.time))
+    return visit.t("Saved by {who}, {time}", who=visit.author(record), time=visit.t.moment(record.time))
 
 
 def _next_question(visit: Visit, asked: _Asked) -> Question | None:
@@ -163,12 +171,12 @@ def _next_question(visit: Visit, asked: _Asked) -> Question | None:
 
 def _surroundings(visit: Visit, selection: Selection, row: Row | None, asked: _Asked) -> dict[str, str]:
     question = selection.question
-    others = visit.site.presence.others(visit.marker.name, question.name)
-    keys = [key_of(each.submission.id) for each in selection.group_of(row).rows] if row and others else []
+    open_in = visit.site.presence.elsewhere(asked.tab, question.name)
+    company = _viewers(selection.group_of(row), open_in) - {visit.marker.name} if row else set()
     rubric = visit.table.rules.rubrics[question.name]
     return {
         "progress": visit.render("marking/progress.html", selection=selection, wanted=asked.wanted),
-        "company": visit.render("marking/company.html", names=sorted({others[key] for key in keys if key in others})),
+        "company": visit.render("marking/company.html", names=sorted(company)),
         "rubric": visit.render(
             "marking/rubric.html", question=question, rubric=rubric, items=listed_items(visit, question.name)
         ),

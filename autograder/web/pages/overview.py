@@ -19,16 +19,16 @@ def page() -> str:
         "overview.html",
         table=table,
         figures=overview(table, visit.t.language),
-        warnings=[_without_names(visit, each) for each in class_warnings(table, visit.t.language)],
+        warnings=[_with_names(visit, each) for each in class_warnings(table, visit.t.language)],
         selections=[Selection(visit, question) for question in table.assignment.questions if question.manual],
         passed_over=visit.book.get(log.PASSED_OVER) or [],
     )
 
 
-def _without_names(visit: Visit, warning: str) -> str:
-    if not visit.marker.hides_names:
-        return warning
+def _with_names(visit: Visit, warning: str) -> str:
+    """A warning lists files. Put in their place what this marker calls those students."""
     aliases = {row.submission.file: row.submission.id for row in visit.table.rows if row.submission.file in warning}
-    for name in sorted([*aliases, *visit.table.deadline.unmatched], key=len, reverse=True):
+    strangers = visit.table.deadline.unmatched if visit.marker.hides_names else []
+    for name in sorted([*aliases, *strangers], key=len, reverse=True):
         warning = warning.replace(name, visit.name(aliases[name]) if name in aliases else MASK)
     return warning

@@ -104,7 +104,8 @@ async function commit({ confirming = false } = {}) {
     keepDraft();
     await sent;
   }
-  if (unsent()?.problem) byId("outbox").querySelector("button")?.focus();
+  // The notice, not its first button, which one more Enter would press.
+  if (unsent()?.problem) byId("outbox").querySelector(".choice")?.focus();
   return !unsent();
 }
 

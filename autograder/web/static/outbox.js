@@ -56,9 +56,7 @@ function draw() {
   const all = entries();
   const waiting = all.filter((entry) => !entry.problem).length;
   const notices = all.filter((entry) => entry.problem).map(drawProblem);
-  for (const draft of drafts.values().filter((each) => each.isLeft)) {
-    notices.push(element("p", { className: "notice" }, t("You left a mark without saving it."), " ", linkTo(draft)));
-  }
+  notices.push(...drafts.values().filter((each) => each.isLeft).map(drawDraft));
   if (waiting && isUnreachable) {
     const kept = t("{count} mark is not saved yet. This browser keeps it, and tries again until the server answers.|{count} marks are not saved yet. This browser keeps them, and tries again until the server answers.", { count: waiting });
     notices.push(element("p", { className: "notice" }, kept, isUnreachable === true ? "" : ` ${isUnreachable}`));
@@ -70,17 +68,24 @@ function draw() {
   events.dispatchEvent(new Event("change"));
 }
 
-function linkTo({ question, key }) {
-  return element("a", { href: `mark?${new URLSearchParams({ question, key })}` }, t("Open this answer"));
+function drawDraft(draft) {
+  const discard = () => {
+    drafts.delete(`${draft.question}:${draft.key}`);
+    draw();
+  };
+  return notice(t("You left a mark without saving it."), draft, [[t("Discard mine"), discard]]);
 }
 
 function drawProblem(entry) {
-  const button = (text, action) => element("button", { type: "button", onclick: () => action(entry) }, text);
-  const choices = entry.current
-    ? [button(t("Keep theirs"), giveUp), button(t("Use mine"), insist)]
-    : [button(t("Discard mine"), giveUp)];
-  const text = element("span", {}, entry.problem, " ", linkTo(entry));
-  return element("p", { className: "notice choice" }, text, ...choices);
+  const choices = entry.current ? [[t("Keep theirs"), giveUp], [t("Use mine"), insist]] : [[t("Discard mine"), giveUp]];
+  return notice(entry.problem, entry, choices);
+}
+
+function notice(text, entry, choices) {
+  const href = `mark?${new URLSearchParams({ question: entry.question, key: entry.key })}`;
+  const buttons = choices.map(([label, action]) => element("button", { onclick: () => action(entry) }, label));
+  const words = element("span", {}, text, " ", element("a", { href }, t("Open this answer")));
+  return element("p", { className: "notice choice", tabIndex: -1 }, words, ...buttons);
 }
 
 setInterval(flush, RETRY_MS);
