@@ -64,7 +64,7 @@ def feedback_page() -> Response:
     row = visit.row(request.args.get("key", ""))
     mask = visit.mask(row.submission)
     if visit.marker.hides_names:
-        nameless = replace(row.submission, students=[], partners=[], file=visit.name(row.submission.id))
+        nameless = replace(row.submission, students=[], file=visit.name(row.submission.id))
         row = replace(row, entry=replace(row.entry, attempt=replace(row.entry.attempt, submission=nameless)))
     head, tag, body = feedback.page(visit.book, visit.table, row).decode().partition("<body")
     return Response(head + str(mask.html(Markup(tag + body))), headers={"Content-Security-Policy": access.INERT})
