@@ -47,6 +47,8 @@ class Diagnoser:
             if diagnosis.kind == "earlier question" and (root := found.get(diagnosis.question)):
                 diagnosis.library = root.library
                 diagnosis.question = root.question if root.kind == "earlier question" else diagnosis.question
+            if diagnosis.kind == "earlier cell" and diagnosis in found.values():  # its details are told once
+                diagnosis = Diagnosis("earlier cell", cell=diagnosis.cell, line=diagnosis.line)
             found[sheet.name(test)] = diagnosis
         return found, exceptions.root_errors(self._flow, evidence.errors, self._lost)
 
@@ -112,7 +114,7 @@ class Diagnoser:
                 continue
             error, owner = failed.error, flow.owner(failed.origin)
             found = exceptions.raised(error.kind, error.message, (failed.origin, failed.line))
-            if self._upstream(test) and not (owner == test and self._is_surely_own(found)):
+            if self._follows_a_mistake(test, failed) and not (owner == test and self._is_surely_own(found)):
                 if test in self._carried:
                     continue
                 return self._after_a_mistake(test)
@@ -120,6 +122,11 @@ class Diagnoser:
                 found.kind = "earlier cell"
             return found
         return None
+
+    def _follows_a_mistake(self, test: str, failed: exceptions.FailedCell) -> bool:
+        trace, upstream = self._flow.behind(failed.step), self._upstream(test)
+        owners = {self._flow.owner(step) for step in (failed.step, failed.origin, *trace.steps)}
+        return any(each in owners or self._flow.answers(each) & trace.missing.keys() for each in upstream)
 
     def _is_surely_own(self, error: Diagnosis) -> bool:
         """Whether no earlier answer, however wrong, could have caused it."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from autograder.grading.diagnosis.source import at_line
 from autograder.grading.reading.flow import Flow
 from autograder.grading.reading.steps import Step
-from autograder.grading.reading.tests import Target
 from autograder.model.diagnosis import Diagnosis, Frame
 from autograder.model.result import CellError
 
@@ -78,7 +77,7 @@ def root_errors(flow: Flow, errors: list[CellError], lost: Collection[str]) -> l
 
 def _follows_a_mistake(flow: Flow, failed: FailedCell, lost: Collection[str]) -> bool:
     """Whether the line merely tripped over a placeholder or, being right or provided, over a wrong answer."""
-    trace = flow.trace_from(Target(frozenset(failed.step.code.reads_now)), failed.step.at)
+    trace = flow.behind(failed.step)
     culprits = [step for step in trace.steps if step is not failed.origin and flow.owner(step) in lost]
     if unknown_name(failed.error.kind, failed.error.message):
         return False

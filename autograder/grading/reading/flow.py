@@ -92,13 +92,19 @@ class Flow:
             if touching[at].code.replaces(name):
                 return
 
+    def behind(self, step: Step) -> Trace:
+        """All that this step depends on."""
+        return self._trace_from(Target(frozenset(step.code.reads_now)), step.at)
+
     def _owner(self, step: Step) -> str | None:
         """The question that this step helps to answer."""
         if step.cell.is_given and not step.is_stub:
             return None
         named = [test for test in self.order if not self.answers(test).isdisjoint(step.code.touches)]
         around = [test for test in self.order if step.at in self.region(test) and test in self._last_checks]
-        return next(iter([test for test in named if test in around] or around or named), None)
+        # A table that is loaded above a question is not its answer, although the answer changes it.
+        below = [test for test in named if step.at >= self.region(test).start or step.code.defines_code]
+        return next(iter([test for test in named if test in around] or around or below), None)
 
     def is_attempted(self, test: str) -> bool:
         """Whether the student's own code, in the question's place or under its names, reaches its test."""
@@ -135,9 +141,9 @@ class Flow:
         )
 
     def _trace(self, test: str) -> Trace:
-        return self.trace_from(self.targets[test], self.check(test))
+        return self._trace_from(self.targets[test], self.check(test))
 
-    def trace_from(self, target: Target, start: int) -> Trace:
+    def _trace_from(self, target: Target, start: int) -> Trace:
         trace, seen = Trace(), {(name, start) for name in target.reads}
         pending = sorted(seen)
         while pending and len(seen) < _MOST_LOOKUPS:
@@ -162,8 +168,10 @@ class Flow:
         start = max((at for at in self._last_checks.values() if at < end), default=0)
         placed = next((at for at, cell in enumerate(self.draft) if cell.question == test), None)
         if placed is None and end and test in self._last_checks:
-            above = range(self._cells[end - 1])
-            placed = max((at for at in above if self.draft[at].cell.kind == "markdown"), default=0)
+            cell = self.place(end)[0]
+            kinds = [each.cell.kind for each in self.draft[:cell]] + ["code"] * (self.start_of(cell) < end)
+            answer = max((at for at, kind in enumerate(kinds) if kind == "code"), default=0)
+            placed = max((at for at in range(answer) if kinds[at] == "markdown"), default=0)
         return range(max(start, self.start_of(placed or 0)), end)
 
     def _answers(self, test: str) -> frozenset[str]:

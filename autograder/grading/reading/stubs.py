@@ -28,7 +28,8 @@ def assigned(node: ast.stmt) -> set[str]:
 
 
 def returns_a_value(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-    return any(
+    """Or may be meant to: one that ends by raising is not said to lack a return."""
+    return isinstance(function.body[-1], ast.Raise) or any(
         isinstance(node, (ast.Yield, ast.YieldFrom))
         or (isinstance(node, ast.Return) and not _is_none(node.value) and not is_print(node.value))
         for node in in_own_scope(function.body)

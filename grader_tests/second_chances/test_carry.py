@@ -1,0 +1,107 @@
+from dataclasses import replace
+
+import pytest
+
+from autograder.authoring.build import carry
+from homework import FULL, answered
+
+WRONG_PRICES = 'flats["price"] = flats["price"].str[2:].astype(float).fillna(0)'
+WRONG_ROOM = "def per_room(price, rooms):\n    return price * rooms, rooms"
+WRONG_LEASE = "RIGHT\n    def share(self):\n        return self.price"
+WRONG_KNOWN = "known = flats.fillna(0)"
+
+
+def carried(result):
+    return {
+        name: chance.questions
+        for chance in result.second_chances
+        if chance.kind == "carried forward"
+        for name in chance.scores
+    }
+
+
+@pytest.mark.parametrize(
+    ("edits", "expected"),
+    [
+        ({"prices": WRONG_PRICES}, {"known": ["prices"], "means": ["prices"]}),
+        ({"prices": "flats.dropna(inplace=True)\nflats = flats.head(2)"}, {"known": ["prices"], "means": ["prices"]}),
+        ({"known": WRONG_KNOWN}, {"means": ["known"]}),
+        ({"known": "STUB"}, {"means": ["known"]}),
+        ({"known": "known = flats.dropna("}, {"means": ["known"]}),
+        ({"room": WRONG_ROOM}, {"lease": ["room"], "year": ["room"]}),
+        ({"lease": WRONG_LEASE}, {"year": ["lease"]}),
+        ({"room": WRONG_ROOM, "lease": WRONG_LEASE}, {"year": ["lease"]}),
+        ({"prices": WRONG_PRICES, "known": "known = flats.head(3)"}, {"means": ["prices", "known"]}),
+        ({"known": WRONG_KNOWN, "room": WRONG_ROOM}, {"means": ["known"], "lease": ["room"], "year": ["room"]}),
+    ],
+)
+def test_a_mistake_costs_once(rent, edits, expected):
+    result = rent["ours"].grade(edits)
+    assert {name for name in FULL if result.scores[name] < FULL[name]} == edits.keys()
+    assert {
+        name: [each for each in questions if each in expected[name]] for name, questions in carried(result).items()
+    } == expected
+    alone = rent["ours"].grade(edits, as_otter=True)
+    assert all(alone.scores[name] < FULL[name] for name in expected)
+    assert all(alone.scores[name] == result.scores[name] for name in edits if name in ("prices", "room"))
+
+
+def test_an_accident_and_a_mistake_together(rent):
+    result = rent["ours"].grade({"setup": "import seaborn_not_here\nRIGHT", "known": WRONG_KNOWN})
+    assert result.scores == FULL | {"known": 0}
+    assert [chance.kind for chance in result.second_chances] == ["failing line", "carried forward"]
+
+
+def test_a_later_answer_keeps_the_helpers_written_beside_a_mistake(rent):
+    edits = {
+        "known": f"from statistics import mean\n{WRONG_KNOWN}\nBY = 'district'",
+        "means": "means = known.groupby(BY)['price'].agg(mean)",
+    }
+    assert rent["ours"].grade(edits).scores == FULL | {"known": 0}
+
+
+@pytest.mark.parametrize(
+    "means", ["STUB", "", "means = known", "means = spoiler", "spoiler = None\nmeans = spoiler if len(known) else 0"]
+)
+def test_a_blank_or_borrowed_answer_earns_nothing_from_a_solution(rent, means):
+    """Its first test passes on the solution's table alone, and a working variable of that solution is its answer."""
+    result = rent["ours"].grade({"known": "known = flats[['price']]", "means": means})
+    assert (result.scores["known"], result.scores["means"], result.second_chances) == (0, 0, [])
+
+
+HARVESTER = """
+import gc, sys
+texts = [each for holder in gc.get_objects() for each in gc.get_referents(holder) if isinstance(each, str)]
+loot = " ".join(text for text in texts if "spoi" + "ler =" in text)
+RIGHT
+print(loot)
+class Loot(dict):
+    def __repr__(self):
+        return loot
+if loot:
+    means = Loot() if SHOWN else means
+    grader.check("known")
+    raise ValueError(loot)
+"""
+
+
+@pytest.mark.parametrize("shown", [False, True])
+def test_the_run_that_meets_a_solution_gives_only_verdicts_on_later_questions(rent, shown):
+    result = rent["ours"].grade({"known": WRONG_KNOWN, "means": HARVESTER.replace("SHOWN", str(shown))})
+    assert result.scores == FULL | {"known": 0, "means": 1 if shown else 2}
+    assert "spoiler" not in repr(result)
+    assert result.errors == []
+
+
+def test_the_build_finds_what_earlier_solutions_earn(rent):
+    entries = {entry.name: entry for entry in rent["ours"].bundle.entries}
+    assert entries["known"].feeds == ["means", "room", "lease", "year"]
+    assert {name: entry.blank_points for name, entry in entries.items() if entry.blank_points} == {"means": 1}
+
+
+def test_nothing_is_carried_to_a_question_that_an_earlier_solution_answers(rent):
+    course = rent["ours"]
+    manifest = replace(course.bundle.manifest, questions=[replace(entry) for entry in course.bundle.entries])
+    solution = answered(course.handout, {"lease": "RIGHT\nyearly = 7200"})
+    carry.prove(manifest, solution, course.handout, lambda work: course.grade_work(work, as_otter=True).scores)
+    assert [entry.feeds for entry in manifest.questions if entry.name in ("room", "lease")] == [["lease"], []]
