@@ -1,22 +1,22 @@
 """Takes a failed test case apart, so that a reason can be given without reading Otter's prose."""
 
 import linecache
-import sys
+import os
 import traceback
 
 from autograder.model.diagnosis import Failure, Frame
 
 _MOST_CHARACTERS = 1000
 _MOST_FRAMES = 10
+_PYTHON_AND_US = (os.path.dirname(os.__file__) + os.sep, os.path.dirname(os.path.dirname(__file__)) + os.sep)
 
 Example = tuple[str, str, str]  # of a doctest: its source, the output expected, and the output that came
 
 
 def frames(error: BaseException) -> list[Frame]:
     """The innermost frames that are not a library's, outermost first."""
-    libraries = (f"{sys.prefix}/lib", f"{sys.base_prefix}/lib")
     places = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    own = [(code, line) for code, line in places if not code.co_filename.startswith(libraries)]
+    own = [(code, line) for code, line in places if not _is_a_library(code.co_filename)]
     return [
         (code.co_name, _short(linecache.getline(code.co_filename, line or 0))) for code, line in own[-_MOST_FRAMES:]
     ]
@@ -36,6 +36,10 @@ def describe(error: BaseException | None, examples: list[Example]) -> Failure:
     if error is not None:
         failure.error, failure.message, failure.frames = type(error).__name__, _short(error), frames(error)
     return failure
+
+
+def _is_a_library(path: str) -> bool:
+    return path.startswith(_PYTHON_AND_US) or "/site-packages/" in path or "/dist-packages/" in path
 
 
 def _short(value: object) -> str:

@@ -45,20 +45,17 @@ def broken_parts(source: str) -> tuple[Broken, ...]:
     lines = split_lines(source)
     if not is_python(source) or len(lines) > _MOST_LINES or not _error(lines):
         return ()
-    found, start = [], 0
+    found, start, previous = [], 0, 0
     while start < len(lines):
         stop, error = _statement_at(lines, start)
-        if error:
-            # Prose can also stand inside the statement, or cut it in two.
-            prose = next((at for at in (start + (error.lineno or 1) - 1, start) if _is_prose(lines, at)), None)
-            if prose is not None:
-                found.append(Broken(prose + 1, prose + 1, prose + 1, type(error).__name__, error.msg))
-                lines[prose] = ""
-                start = next((at for at in range(min(start, prose), 0, -1) if _starts_statement(lines, at)), 0)
-                continue
+        if error is None:
+            start, previous = stop, start
+        elif (prose := _prose_behind(error, lines, start, stop)) is not None:
+            found.append(Broken(prose + 1, prose + 1, prose + 1, type(error).__name__, error.msg))
+            lines[prose], start = "", previous  # it may have cut the statement above in two
+        else:
             found.append(_broken_statement(lines, start, stop, error))
-            lines[start:stop] = [""] * (stop - start)
-        start = stop
+            lines[start:stop], start = [""] * (stop - start), stop
     return tuple(sorted(found, key=lambda part: part.first))
 
 
@@ -103,6 +100,11 @@ def _error(lines: list[str]) -> SyntaxError | None:
     except (ValueError, RecursionError, MemoryError):
         pass
     return None
+
+
+def _prose_behind(error: SyntaxError, lines: list[str], start: int, stop: int) -> int | None:
+    suspects = [start + (error.lineno or 1) - 1, start, *[stop] * isinstance(error, IndentationError)]
+    return next((at for at in suspects if _is_prose(lines, at)), None)
 
 
 def _is_prose(lines: list[str], at: int) -> bool:
