@@ -47,6 +47,8 @@ def shown(cell, outputs=(), files=None, mask=None):
         ("| a | b |\n|---|--:|\n| 1 | 2 |", "td[align=right]", "2"),
         ("```python\ndef f(): pass\n```", "pre .hl-k", "def"),
         ("a List<int> of <my answer>", "p", "a List<int> of <my answer>"),
+        ("a <script> tag runs", "p", "a <script> tag runs"),
+        ('See <svg><circle r="1"/></svg> and `<svg></svg>`', "p:has(img[src^='data:image/svg']) code", "<svg></svg>"),
         ("H<sub>2</sub>O", "sub", "2"),
     ],
 )
@@ -189,3 +191,9 @@ def test_similar_answers_come_together():
     order = by_similarity(texts)
     assert sorted(order) == [0, 1, 2, 3, 4]
     assert abs(order.index(0) - order.index(2)) == abs(order.index(1) - order.index(3)) == 1
+
+
+def test_text_that_html_would_hide_can_still_be_read():
+    cells = [Cell("markdown", "<!-- my answer -->"), Cell("markdown", "Plain, x < 1\n<!-- END QUESTION -->")]
+    hidden, plain = Renderer(Work("a", cells), Result(), {}, str, Mask()).cells([0, 1])
+    assert (hidden.typed, plain.typed) == ("<!-- my answer -->", "")

@@ -41,7 +41,7 @@ _ATTRIBUTES = {
     "span": {"class"},
 }
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)")
-_SVG = re.compile(r"<svg\b.*?(?:</svg>|\Z)", re.S | re.I)
+_CODE_OR_SVG = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(<svg\b(?:(?!<svg\b).)*?</svg>)", re.S)
 _FORMATTER = HtmlFormatter(nowrap=True, classprefix="hl-")
 
 
@@ -50,7 +50,7 @@ def _nowhere(address: str) -> None:
 
 
 def markdown(source: str, resolve: Resolve = _nowhere) -> Markup:
-    return sanitise(_parser().render(source), resolve)
+    return sanitise(_parser().render(_svg_as_images(source)), resolve)
 
 
 def sanitise(text: str, resolve: Resolve = _nowhere) -> Markup:
@@ -132,14 +132,11 @@ def _parser() -> MarkdownIt:
 
 def _html_or_text(token: Token) -> str:
     """`List<int>` and `<my answer>` are not HTML, and must not vanish from an answer."""
-    known = _TAGS | {"script", "style"}
-    return _TAG.sub(
-        lambda tag: tag[0] if tag[1].lower() in known else f"&lt;{tag[0][1:]}", _svg_as_images(token.content)
-    )
+    return _TAG.sub(lambda tag: tag[0] if tag[1].lower() in _TAGS else f"&lt;{tag[0][1:]}", token.content)
 
 
 def _svg_as_images(text: str) -> str:
-    return _SVG.sub(lambda found: f'<img src="{svg_url(found[0])}" alt="SVG">', text)
+    return _CODE_OR_SVG.sub(lambda found: f'<img src="{svg_url(found[1])}" alt="SVG">' if found[1] else found[0], text)
 
 
 def _table_cell(token: Token) -> str:

@@ -1,5 +1,6 @@
 """A notebook's cells with what they showed when we ran them, ready for a template."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import unquote
@@ -14,6 +15,7 @@ from autograder.web.answers.locate import PASTED, file_for
 from autograder.web.answers.names import Mask
 
 MOST_CHARACTERS = 100_000  # of one cell or file
+_MAY_HIDE_TEXT = re.compile(r"<(?!img |!-- (?:BEGIN|END) )[A-Za-z!?]")
 _ATTACHED = "attachment:"
 
 
@@ -23,6 +25,7 @@ class ShownCell:
     is_code: bool
     body: Markup
     is_cut: bool = False
+    typed: str = ""  # a text with HTML in it, some of which may not show
     outputs: list[Markup] = field(default_factory=list)
     saved_output: str = ""  # the student's own, where our run kept none
     errors: list[CellError] = field(default_factory=list)
@@ -50,7 +53,7 @@ class Renderer:
             )
         for stop in (each for each in self.result.stops if each.cell in shown):
             shown[stop.cell].stops.append(Status.of_stop(stop))
-        return [each for each in shown.values() if each.body or each.outputs or each.errors or each.stops]
+        return [each for each in shown.values() if each.body or each.typed or each.outputs or each.errors or each.stops]
 
     def code(self, source: str) -> Markup:
         return markup.python(self.mask.text(source[:MOST_CHARACTERS]))
@@ -64,9 +67,9 @@ class Renderer:
             return ShownCell(
                 at + 1, True, self.code(cell.source), is_cut, saved_output=self.mask.text(cell.saved_output)
             )
-        return ShownCell(at + 1, False, *self._text(cell))
+        return self._text(at + 1, cell)
 
-    def _text(self, cell: Cell) -> tuple[Markup, bool]:
+    def _text(self, number: int, cell: Cell) -> ShownCell:
         images = list(cell.images)
         numbers = {name: at for at, name in enumerate(cell.image_names)}
         used: set[int] = set()
@@ -90,7 +93,8 @@ class Renderer:
         source = PASTED.sub(lambda found: lift(found[0]), cell.source)
         body = self.mask.html(markup.markdown(self.mask.signatures(source[:MOST_CHARACTERS]), resolve))
         body += Markup().join(_image(url) for at, url in enumerate(images) if at not in used)
-        return body, len(source) > MOST_CHARACTERS
+        typed = self.mask.text(source[:MOST_CHARACTERS]) if _MAY_HIDE_TEXT.search(source) else ""
+        return ShownCell(number, False, body, len(source) > MOST_CHARACTERS, typed)
 
     def _file(self, address: str) -> str | None:
         if (name := file_for(address, self.files)) is None:
