@@ -37,7 +37,7 @@ def own_line(flow: Flow, frames: list[Frame], position: int) -> tuple[Step, int]
     for function, text in reversed(frames):
         header = "" if function.startswith("<") else f"def {function}"  # a lambda or a comprehension has no name
         for step in reversed(flow.steps[:position]) if function != "<module>" and text.strip() else ():
-            if not step.cell.is_given and step.code.defines_code and header in step.text:
+            if not step.cell.is_given and header in step.text:
                 lines = [line.strip() for line in step.text.split("\n")]
                 start = next(at for at, line in enumerate(lines) if header in line)
                 if text.strip() in lines[start:]:

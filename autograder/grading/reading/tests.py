@@ -13,6 +13,8 @@ from autograder.model.assignment import Question
 from autograder.model.manifest import QuestionEntry
 from autograder.otter.archive import Bundle
 
+_KIT_LOOK_UPS = ("call", "variable", "plot", "same_as_solution")
+
 
 @dataclass(frozen=True)
 class Target:
@@ -67,15 +69,16 @@ def _target(source: str, entry: QuestionEntry | None, known: frozenset[str]) -> 
     reads = frozenset(names_read(source))
     if entry is None:
         return Target(reads, returning=frozenset(_results_used(source)))
-    words = set(re.findall(r"\w+", source.replace("\\n", "\n")))
+    if reads.isdisjoint(entry.defines):  # it finds them in a way of its own
+        reads |= set(re.findall(r"\w+", source.replace("\\n", "\n"))).intersection(entry.defines)
     solution, stub = statements(entry.solution), statements(entry.stub)
     given = {each.digest for each in solution} & {each.digest for each in stub}
     written = [each for each in solution if each.digest not in given]
     answers = {name for each in written for name in (*each.binds, *each.changes)} if solution else set(entry.defines)
     replaced = re.findall(r"\w+", " ".join(re.findall(r"depends_on\(([^()]*)\)", source)))
     return Target(
-        reads | (words & set(entry.defines)),
-        frozenset(answers & (reads | words & set(entry.defines))),
+        reads,
+        reads & answers,
         known.intersection(replaced),
         frozenset(each.digest for each in stub) - given,
         frozenset(
@@ -118,12 +121,14 @@ def _is_case(function: ast.FunctionDef) -> bool:
 
 
 def _looked_up(node: ast.AST) -> str:
-    """The name in `env["name"]`, `env.get("name")` or `call(env, "name")`."""
+    """The name in `env["name"]`, `env.get("name")`, or the kit's `call("name")` with or without `env`."""
     match node:
         case (
             ast.Subscript(value=ast.Name(id="env"), slice=ast.Constant(value=str(name)))
             | ast.Call(func=ast.Attribute(value=ast.Name(id="env")), args=[ast.Constant(value=str(name)), *_])
-            | ast.Call(args=[ast.Name(id="env"), ast.Constant(value=str(name)), *_])
-        ) if name.isidentifier() and getattr(getattr(node, "func", None), "id", "") != "depends_on":
+        ):
             return name
+        case ast.Call(func=ast.Name(id=called) | ast.Attribute(value=ast.Name(id="gradekit"), attr=called), args=[*arguments]) if called in _KIT_LOOK_UPS:
+            texts = [each.value for each in arguments[:2] if isinstance(each, ast.Constant)]
+            return str(texts[0]) if texts and str(texts[0]).isidentifier() else ""
     return ""
