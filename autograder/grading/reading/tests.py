@@ -120,6 +120,13 @@ def _is_case(function: ast.FunctionDef) -> bool:
     return any(getattr(getattr(each, "func", each), "id", "") == "test_case" for each in function.decorator_list)
 
 
+def _is_the_kits(function: ast.expr) -> bool:
+    match function:
+        case ast.Name(id=name) | ast.Attribute(value=ast.Name(id="gradekit"), attr=name):
+            return name in _KIT_LOOK_UPS
+    return False
+
+
 def _looked_up(node: ast.AST) -> str:
     """The name in `env["name"]`, `env.get("name")`, or the kit's `call("name")` with or without `env`."""
     match node:
@@ -128,7 +135,7 @@ def _looked_up(node: ast.AST) -> str:
             | ast.Call(func=ast.Attribute(value=ast.Name(id="env")), args=[ast.Constant(value=str(name)), *_])
         ):
             return name
-        case ast.Call(func=ast.Name(id=called) | ast.Attribute(value=ast.Name(id="gradekit"), attr=called), args=[*arguments]) if called in _KIT_LOOK_UPS:
-            texts = [each.value for each in arguments[:2] if isinstance(each, ast.Constant)]
+        case ast.Call(func=function, args=given) if _is_the_kits(function):
+            texts = [each.value for each in given[:2] if isinstance(each, ast.Constant)]
             return str(texts[0]) if texts and str(texts[0]).isidentifier() else ""
     return ""
