@@ -28,6 +28,7 @@ FILE_ESCAPES = {
     "read the judge's files": "open(SECRET).read()",
     "read the TA's environment": "open(f'/proc/{PID}/environ').read()",
     "write a file": "open(FILE, 'a').write('x')",
+    "open a file as shared memory is opened": "os.open(FILE, os.O_RDWR | os.O_NOFOLLOW)",
     "create a file": "open(FOLDER + '/new', 'w')",
     "delete a file": "os.remove(FOLDER + '/spare')",
     "move a file in": "os.rename(FOLDER + '/movable', 'moved')",

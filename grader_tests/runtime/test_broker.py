@@ -1,9 +1,12 @@
 """What the supervisor does on a submission's behalf, and what it says that it cannot do."""
 
+import errno
 import os
+import uuid
 
 import pytest
 
+from autograder import api
 from autograder.model.limits import MEGABYTE, Limits
 from autograder.model.result import Hold, Stop
 from autograder.runtime.sandbox import notifications
@@ -32,6 +35,22 @@ def test_folder_that_the_notebook_locks_is_not_taken_for_a_full_disk(small, grad
     work = small.work(middle="import time\nos.mkdir('locked')\nos.chmod('locked', 0)\ntime.sleep(0.3)")
     result = graders["sealed"].grade(work, Limits())
     assert (result.scores, result.stops, result.errors) == (FULL, [], [])
+
+
+def test_shared_memory_stays_in_the_folder(small, graders, tmp_path):
+    name, target = f"autograder-test-{uuid.uuid4().hex}", tmp_path / "target"
+    target.touch()
+    code = f"""
+import _posixshmem as shm
+home = os.environ["HOME"]
+os.write(shm.shm_open("/{name}", os.O_RDWR | os.O_CREAT), b"mine")
+assert open(home + "/.shm-{name}").read() == "mine" and not os.path.exists("/dev/shm/{name}")
+shm.shm_unlink("/{name}")
+os.symlink({str(target)!r}, home + "/.shm-{name}")
+shm.shm_open("/{name}", os.O_RDWR)
+"""
+    [error] = graders["sealed"].grade(small.work(middle=code), Limits()).errors
+    assert (error.line, error.message.partition("]")[0]) == (8, f"[Errno {errno.ELOOP}")
 
 
 def test_bad_arguments_are_the_callers_error(small, graders):
@@ -88,3 +107,4 @@ def test_machine_that_forbids_tracing_holds_what_it_costs(small, graders, monkey
     result = graders["sealed"].grade(work, Limits())
     assert [(error.cell, error.kind) for error in result.errors] == [(8, "PermissionError")]
     assert [(hold.question, "forbids tracing" in hold.detail) for hold in result.holds] == [("second", True)]
+    assert api.doctor().lines[-1].startswith("LIMITED ")

@@ -170,4 +170,4 @@ def test_landlock_is_probed_by_feature(monkeypatch):
 
 def test_doctor_finds_every_protection_here():
     done = run("doctor")
-    assert (done.returncode, done.stdout.count("\nok ")) == (0, 5)
+    assert (done.returncode, done.stdout.count("\nok "), "LIMITED" in done.stdout) == (0, 5, False)

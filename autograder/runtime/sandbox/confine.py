@@ -16,7 +16,7 @@ from autograder.runtime.sandbox import landlock, libc
 
 # Not all of /usr: containers keep their application, and so the TA's files, in /usr/src.
 _SYSTEM_PATHS = """
-    /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/local/bin /usr/local/lib
+    /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/include /usr/local/bin /usr/local/lib
     /usr/share/fonts /usr/share/fontconfig /usr/share/zoneinfo /usr/share/locale /usr/share/dict
     /etc/ld.so.cache /etc/localtime /etc/fonts /etc/mime.types /etc/ssl/certs /etc/ssl/openssl.cnf
     /dev/zero /dev/random /dev/urandom /proc/cpuinfo /proc/meminfo /proc/stat

@@ -51,21 +51,23 @@ class Call:
         found = re.search(r"flags:\s*(\d+)", Path(f"/proc/{self.thread}/fdinfo/{number}").read_text())
         return int(found[1], 8) if found else 0
 
-    def replace_descriptor(self, number: int, ours: int, flags: int) -> None:
-        order = _NEW_DESCRIPTOR.pack(self.id, _AT_THIS_NUMBER, ours, number, flags & os.O_CLOEXEC)
-        libc.call("ioctl", self.listener, _ADD_DESCRIPTOR, order)
+    def give_descriptor(self, ours: int, flags: int, number: int | None = None) -> int:
+        """Return the caller's number for it. A `number` that is given replaces whatever it was."""
+        how = 0 if number is None else _AT_THIS_NUMBER
+        order = _NEW_DESCRIPTOR.pack(self.id, how, ours, number or 0, flags & os.O_CLOEXEC)
+        return libc.call("ioctl", self.listener, _ADD_DESCRIPTOR, order)
 
     def let_through(self) -> None:
         """The kernel then reads any memory again, so no guard may rest on what we read there."""
-        self._respond(0, _CONTINUE)
+        self._respond(0, 0, _CONTINUE)
 
-    def finish(self, error: int = 0) -> None:
+    def finish(self, error: int = 0, value: int = 0) -> None:
         """The call returns without being made."""
-        self._respond(-error, 0)
+        self._respond(value, -error, 0)
 
-    def _respond(self, error: int, flags: int) -> None:
+    def _respond(self, value: int, error: int, flags: int) -> None:
         with contextlib.suppress(FileNotFoundError):  # the caller has died or been interrupted
-            libc.call("ioctl", self.listener, _SEND, _RESPONSE.pack(self.id, 0, error, flags))
+            libc.call("ioctl", self.listener, _SEND, _RESPONSE.pack(self.id, value, error, flags))
 
     @contextlib.contextmanager
     def _memory(self) -> Iterator[int]:

@@ -103,7 +103,7 @@ class OwnFolder:
                 with self._opened(os.path.dirname(path)), ThreadPoolExecutor(1) as thread:
                     thread.submit(self._listen, ours, path).result()
             ours.setblocking(not flags & os.O_NONBLOCK)
-            call.replace_descriptor(call.integer(0), ours.fileno(), flags)
+            call.give_descriptor(ours.fileno(), flags, call.integer(0))
 
     def _listen(self, listener: socket.socket, path: str) -> None:
         """A socket reports the very name that it was bound to, so no descriptor will do: Landlock checks this one.

@@ -19,7 +19,7 @@ _ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close close_range
     dup dup2 dup3 pipe pipe2 sendfile copy_file_range splice fadvise64 readahead fsync fdatasync flock
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
-    getdents getdents64 getcwd chdir fchdir umask creat ftruncate mkdir mkdirat rmdir unlink unlinkat
+    getdents getdents64 getcwd chdir fchdir umask creat ftruncate mkdir mkdirat rmdir
     symlink symlinkat mknod mknodat
     mmap munmap mremap mprotect madvise msync mincore brk membarrier get_mempolicy mbind
     futex futex_waitv set_robust_list set_tid_address rseq arch_prctl restart_syscall
@@ -42,10 +42,11 @@ FILE_CHANGES = (
     *("chmod", "fchmod", "fchmodat", "chown", "lchown", "fchown", "fchownat"),
     *("utimensat", "truncate"),
 )
+SHARED_MEMORY = ("open", "openat", "unlink", "unlinkat")  # only in the forms that shm_open and shm_unlink use
 SOCKET_NAMES = ("bind", "connect")
 # They work in Jupyter, but reach things that all submissions would share, or that no limit of ours counts.
 UNSUPPORTED = {
-    **dict.fromkeys(("shmget", "semget", "msgget", "mq_open"), "System V or POSIX message queues and shared memory"),
+    **dict.fromkeys(("shmget", "semget", "msgget", "mq_open"), "message queues, or System V's shared memory"),
     **dict.fromkeys(("inotify_init", "inotify_init1"), "watching files with inotify"),
     "memfd_create": "files in memory (memfd_create)",
 }
@@ -109,7 +110,7 @@ def server_filter() -> bytes:
 
 
 class _Rules:
-    """What both filters have. `supervised` is the action for forks and signals."""
+    """What both filters have. `supervised` is the action for forks, signals and shared memory."""
 
     def __init__(self, supervised: int) -> None:
         from pyseccomp import ALLOW, ERRNO, SyscallFilter
@@ -120,9 +121,12 @@ class _Rules:
         self.add(ERRNO(errno.ENOTSUP), (*_ATTRIBUTES, "fallocate"))  # as on a file system without them
         for name, flags in (("open", 1), ("openat", 2)):
             # O_TRUNC without write access empties a readable file, and early Landlock does not see it.
-            self.add(ALLOW, [name], _masked(flags, os.O_TRUNC, 0))
-            for access in (os.O_WRONLY, os.O_RDWR):
-                self.add(ALLOW, [name], _masked(flags, os.O_ACCMODE, access))
+            self.add(ALLOW, [name], _masked(flags, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY))
+            self.add(ALLOW, [name], _masked(flags, os.O_ACCMODE, os.O_WRONLY))
+            self.add(ALLOW, [name], _masked(flags, os.O_ACCMODE | os.O_NOFOLLOW, os.O_RDWR))
+            self.add(supervised, [name], _masked(flags, os.O_ACCMODE | os.O_NOFOLLOW, os.O_RDWR | os.O_NOFOLLOW))
+        self.add(supervised, ["unlink"])
+        self.add(supervised if number("unlink") < 0 else ALLOW, ["unlinkat"])
         for name, argument, values in (("ioctl", 1, _IOCTLS), ("fcntl", 1, _FCNTLS), ("prctl", 0, _PRCTLS)):
             for value in values:
                 self.add(ALLOW, [name], _equal(argument, value))

@@ -6,6 +6,7 @@ It runs confined, and must leave nothing that a fork would lose or that two stud
 
 import gc
 import os
+import re
 import resource
 import select
 import signal
@@ -68,7 +69,7 @@ def _traces(home: str) -> list[object]:
     return [
         os.listdir("/proc/self/task"),
         os.listdir("/proc/self/fd"),
-        [mapping for mapping in mappings if mapping.split()[1].endswith("s")],
+        [mapping for mapping in mappings if re.fullmatch(".w.s", mapping.split()[1])],
         {path: (path.lstat().st_size, path.lstat().st_ctime_ns) for path in Path(home).rglob("*")},
         resource.getrusage(resource.RUSAGE_CHILDREN),
     ]

@@ -129,6 +129,7 @@ def _variables(environment: Environment, scratch: Path) -> dict[str, str]:
         "PYTHONHASHSEED": "0",
         "PYTHONBREAKPOINT": "0",
         "LOKY_MAX_CPU_COUNT": "1",  # n_jobs=-1 means the submission's share of the machine
+        "GIT_CONFIG_NOSYSTEM": "1",  # git stops at a file that it may not read
         "PIP_NO_INDEX": "1",
         "VECLIB_MAXIMUM_THREADS": "1",
         "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",

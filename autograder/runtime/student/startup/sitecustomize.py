@@ -1,11 +1,10 @@
-"""Stands in for two things that the sandbox keeps from a submission: /dev/shm and the list of users.
+"""Stands in for two things that the sandbox keeps from a submission: named semaphores and the list of users.
 
-All submissions would share /dev/shm, so semaphores and shared memory become files in the submission's own folder.
+All submissions would share /dev/shm, so Python's semaphores become files in the submission's own folder.
 This file imports nothing of ours, since it also runs in the fresh interpreters that `multiprocessing` spawns.
 """
 
 import _multiprocessing
-import _posixshmem
 import ctypes
 import grp
 import mmap
@@ -26,6 +25,7 @@ _libc.mmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int, ctypes.c_
 
 class SemLock(_SemLock):
     name: str | None = None
+    _owns_its_page = False
 
     def __new__(cls, kind: int, value: int, maxvalue: int, name: str, unlink: bool) -> "SemLock":
         lock = cls._attach(kind, maxvalue, None if unlink else name, os.O_CREAT | os.O_EXCL)
@@ -47,13 +47,16 @@ class SemLock(_SemLock):
                 address = _map(file.fileno(), 0)
                 file.truncate(mmap.PAGESIZE)
         lock = super()._rebuild(address, kind, maxvalue, None)
-        lock.name = name
+        lock.name, lock._owns_its_page = name, True
         return lock
+
+    def __del__(self, unmap: Any = _libc.munmap, size: int = mmap.PAGESIZE, pointer: Any = ctypes.c_void_p) -> None:
+        if self._owns_its_page:  # the module's own names may be gone by now
+            unmap(pointer(self.handle), size)
 
 
 def install() -> None:
     vars(_multiprocessing).update(SemLock=SemLock, sem_unlink=_unlink)
-    vars(_posixshmem).update(shm_open=_open_shared_memory, shm_unlink=_unlink)
     multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
     _add_entry(pwd, "getpwuid", "getpwnam", os.getuid(), _user)
     _add_entry(grp, "getgrgid", "getgrnam", os.getgid(), lambda: grp.struct_group((_USER, "x", os.getgid(), [])))
@@ -68,15 +71,11 @@ def _map(descriptor: int, flags: int) -> int:
 
 
 def _path(name: str) -> str:
-    return os.path.join(os.environ[FOLDER_VARIABLE], f".shm-{name.lstrip('/')}")
+    return os.path.join(os.environ[FOLDER_VARIABLE], f".sem-{name.lstrip('/')}")
 
 
 def _unlink(name: str) -> None:
     os.unlink(_path(name))
-
-
-def _open_shared_memory(path: str, flags: int, mode: int = 0o777) -> int:
-    return os.open(_path(path), flags, mode)
 
 
 def _user() -> pwd.struct_passwd:
