@@ -103,7 +103,7 @@ def test_machine_that_forbids_tracing_holds_what_it_costs(small, graders, monkey
 
     really_open = os.open
     monkeypatch.setattr(notifications.os, "open", open_but_memory)
-    work = small.work(middle="assert os.system('true | true') == 0", triple="os.chmod('data', 0o700)" + RIGHT)
+    work = small.work(middle="assert os.system('true') == 0", triple="os.chmod('data', 0o700)" + RIGHT)
     result = graders["sealed"].grade(work, Limits())
     assert [(error.cell, error.kind) for error in result.errors] == [(8, "PermissionError")]
     assert [(hold.question, "forbids tracing" in hold.detail) for hold in result.holds] == [("second", True)]
