@@ -43,9 +43,9 @@ def natural_key(text: str) -> list[tuple[int, str]]:
     return [(int(part) if place % 2 else -1, part) for place, part in enumerate(parts)]
 
 
-def listing(names: list[str], most: int = 5) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+def listing(names: list[str], most: int = 5, language: str = "en") -> str:
+    more = f" et {len(names) - most} de plus" if language == "fr" else f" and {len(names) - most} more"
+    return ", ".join(names[:most]) + more * (len(names) > most)
 
 
 def counted(count: int, noun: str) -> str:

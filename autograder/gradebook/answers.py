@@ -45,7 +45,7 @@ def _answers(assignment: Assignment, work: Work) -> dict[str, list[object]]:
     spans = {}
     for question in assignment.questions:
         entry = assignment.described(question.name)
-        spans[question.name] = outline.span(entry) if outline and entry else _up_to_check(work, question)
+        spans[question.name] = outline.span(entry) if outline and entry else up_to_check(work, question)
     elsewhere = [work.cells[at] for at in written if not any(at in span for span in spans.values())]
     answers: dict[str, list[object]] = {}
     for question in assignment.questions:
@@ -61,7 +61,7 @@ def _answers(assignment: Assignment, work: Work) -> dict[str, list[object]]:
     return answers
 
 
-def _up_to_check(work: Work, question: Question) -> range:
+def up_to_check(work: Work, question: Question) -> range:
     """With no outline, an answer is what lies between the previous question's check and its own."""
     start, span = 0, range(len(work.cells))
     for at, cell in enumerate(work.cells):

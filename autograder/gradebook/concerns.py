@@ -44,6 +44,7 @@ class Concern:
     stake: float  # how many points it could move
     questions: tuple[str, ...] = ()
     detail: str = ""  # a library, a file, or what the grader said
+    status: Status | None = None  # why a hand-in could not be graded
     waits: bool = False  # no grade goes to the LMS before it is handled
     is_choice: bool = False  # accepting and refusing give different scores; otherwise it can only be dismissed
 
@@ -102,13 +103,13 @@ def _about_the_hand_in(case: Case) -> Iterator[Concern]:
     entry, maximum = case.entry, case.rules.maximum
     is_marked = any(score.source in ("mark", "override") for score in case.scores.values())
     if not entry.work and not is_absent(entry.submission) and not is_marked:
-        yield Concern("no work", "no work", maximum, detail=str(entry.submission.problem))
+        yield Concern("no work", "no work", maximum, status=entry.submission.problem)
     last = entry.attempts[-1]
     is_chosen_knowingly = entry.choice and entry.choice.attempt and entry.choice.newest == entry.newest
     if last.number != entry.attempt.number and not is_chosen_knowingly:
-        newer = latest_with_work(entry.attempts)
-        detail = newer.submission.file if newer.number != entry.attempt.number else str(last.submission.problem)
-        yield Concern("later attempt", f"later attempt:{entry.newest}", maximum - case.earned, detail=detail)
+        newer, key = latest_with_work(entry.attempts), f"later attempt:{entry.newest}"
+        problem = last.submission.problem if newer.number == entry.attempt.number else None
+        yield Concern("later attempt", key, max(maximum - case.earned, 0), (), newer.submission.file, problem)
     if case.timing.draft and entry.work:
         yield Concern("draft", "draft", case.earned)
     if case.timing.share is None and case.timing.is_late and case.earned:
@@ -150,8 +151,7 @@ def _doubts(case: Case, result: Result, tested: list[Question]) -> Iterator[Conc
     names = {question.name for question in tested}
     for name, hold in {hold.question: hold for hold in result.holds if hold.question in names}.items():
         stake = (arithmetic.held_points(result, name) or 0) - result.scores[name]
-        detail = f"{hold.kind}: {hold.detail}" if hold.detail else hold.kind
-        yield Concern("held", f"held:{name}", stake, (name,), detail, waits=True, is_choice=True)
+        yield Concern("held", f"held:{name}", stake, (name,), hold.kind, waits=True, is_choice=True)
     for name in (each.name for each in tested if each.test in case.rules.contradicted.get(case.entry.work, ())):
         if stake := result.scores[name]:
             yield Concern("contradicted", f"contradicted:{name}", stake, (name,), waits=True, is_choice=True)

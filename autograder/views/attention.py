@@ -1,9 +1,13 @@
 """The "need a look" list in words, French and English: each concern's cause, and what to do about it."""
 
+from collections.abc import Mapping
+
 from autograder.gradebook import arithmetic
 from autograder.gradebook.concerns import Concern, Kind
 from autograder.gradebook.grades import Row
+from autograder.model.result import Result
 from autograder.views import reasons
+from autograder.views.words import status_text
 
 _AGAIN = ("Relancez `autograder grade`.", "Run `autograder grade` again.")
 _READ = ("Lisez la réponse, et changez la note s'il y a lieu.", "Read the answer, and override its score if need be.")
@@ -146,15 +150,32 @@ _WORDS: dict[Kind, tuple[tuple[str, str], tuple[str, str]]] = {
     ),
 }
 _REVIEW_RUBRIC = ("Vérifiez la grille, puis écartez ceci.", "Check the rubric, then dismiss this.")
+_HOLDS = {
+    "disagreement": ("ses deux façons d'exécuter le test se contredisent", "its two ways of running the test disagree"),
+    "judge limit": ("il n'a pas pu vérifier cette réponse", "it could not check this answer"),
+    "sandbox limit": ("le bac à sable a refusé une opération", "the sandbox refused an operation"),
+}
 
 
-def describe(concern: Concern, row: Row, language: str = "en") -> tuple[str, str]:
-    """The cause, and the action."""
+def describe(
+    concern: Concern, row: Row, language: str = "en", titles: Mapping[str, str] | None = None
+) -> tuple[str, str]:
+    """The cause, and the action. A question goes by its name, unless `titles` has another."""
     cause, action = _WORDS[concern.kind]
-    detail, is_english = concern.detail, language != "fr"
-    if concern.kind == "proposal" and row.entry.result:
-        proposal = next(each for each in row.entry.result.proposals if arithmetic.proposal_key(each) == concern.key)
-        detail = reasons.staff_note(proposal) if is_english else reasons.second_chance(proposal, "fr", {}).cause
-    elif concern.kind == "new maximum" and not concern.is_choice:
+    if concern.kind == "new maximum" and not concern.is_choice:
         action = _REVIEW_RUBRIC
-    return cause[is_english].format(questions=", ".join(concern.questions), detail=detail), action[is_english]
+    questions, is_english = ", ".join((titles or {}).get(name, name) for name in concern.questions), language != "fr"
+    return cause[is_english].format(questions=questions, detail=_detail(concern, row, language)), action[is_english]
+
+
+def _detail(concern: Concern, row: Row, language: str) -> str:
+    result = row.entry.result or Result()
+    if concern.status:
+        return status_text(concern.status, language)
+    if concern.kind == "held":
+        hold = next(each for each in result.holds if each.question in concern.questions)
+        return "; ".join(filter(None, (_HOLDS[hold.kind][language != "fr"], hold.detail)))
+    if concern.kind == "proposal":
+        proposal = next(each for each in result.proposals if arithmetic.proposal_key(each) == concern.key)
+        return reasons.second_chance(proposal, "fr", {}).cause if language == "fr" else reasons.staff_note(proposal)
+    return concern.detail

@@ -11,9 +11,9 @@ from autograder.model.result import Result
 from autograder.model.second_chance import SecondChance
 from autograder.model.work import Work
 from autograder.views import reasons
+from autograder.views.faults import Fault, Faults, without_our_paths
 from autograder.views.pages import points, render
 from autograder.views.reasons import Reason
-from autograder.views.troubles import troubles, without_our_paths
 from autograder.views.words import in_language, likely_mistake, say, titles
 
 _MOST_ERRORS = 15
@@ -26,7 +26,7 @@ class _Line:
     maximum: float
     is_dropped: bool
     remarks: list[str] = field(default_factory=list)
-    reason: Reason | None = None
+    fault: Fault | None = None
     items: list[tuple[float, str]] = field(default_factory=list)  # of the rubric
     comment: str = ""
 
@@ -34,8 +34,7 @@ class _Line:
 def page(book: Gradebook, table: GradeTable, row: Row) -> bytes:
     feedback, language = _Feedback(book, table, row), row.language
     lines, chances, result = feedback.lines(), feedback.second_chances(), feedback.result
-    has_errors = result.errors or result.stops
-    errors = troubles(table.assignment, feedback.work, result, language, feedback.told) if has_errors else []
+    errors = feedback.faults.errors(result) if result.errors or result.stops else []
     has_no_result = any(score.source == "no result" for score in row.scores.values())
     problem = row.submission.problem
     return render(
@@ -56,7 +55,11 @@ def summary(book: Gradebook, table: GradeTable, row: Row) -> bytes:
     """The same in plain text, for Otter's --summaries."""
     text = ""
     for question, line in zip(table.assignment.questions, _Feedback(book, table, row).lines(), strict=True):
-        said = [*line.remarks, *([line.reason.cause, *line.reason.advice] if line.reason else []), line.comment]
+        said = [
+            *line.remarks,
+            *([line.fault.reason.cause, *line.fault.reason.advice] if line.fault else []),
+            line.comment,
+        ]
         earned = "-" if line.points is None else points(line.points)
         text += f"{question.name}: {earned} / {points(line.maximum)} {' '.join(filter(None, said))}\n"
     return text.encode()
@@ -67,19 +70,25 @@ class _Feedback:
         self._book, self._table, self._row, self._language = book, table, row, row.language
         self._titles = titles(table.assignment, row.language)
         self.result = row.entry.result or Result()
-        self.told: set[tuple[int, int]] = set()  # cells and lines whose fault has been explained
 
     @functools.cached_property
     def work(self) -> Work:
         return self._book.work(self._row.entry.work)
 
+    @functools.cached_property
+    def faults(self) -> Faults:
+        return Faults(self._table.assignment, self.work, self._language)
+
     def lines(self) -> list[_Line]:
         return [self._line(question) for question in self._table.assignment.questions]
 
-    def second_chances(self) -> list[Reason]:
-        counted = [*self.result.second_chances, *self._accepted_repairs()]
-        self.told |= {(chance.cell, chance.line) for chance in counted}
-        return [reasons.second_chance(chance, self._language, self._titles) for chance in counted]
+    def second_chances(self) -> list[Fault]:
+        return [
+            self._placed(
+                reasons.second_chance(replace(each, cell=0), self._language, self._titles), each.cell, each.line
+            )
+            for each in (*self.result.second_chances, *self._accepted_repairs())
+        ]
 
     def _accepted_repairs(self) -> list[SecondChance]:
         return [each for each in self.result.proposals if self._row.entry.decided(arithmetic.proposal_key(each))]
@@ -101,18 +110,25 @@ class _Feedback:
         # After a person's decision or repair, the cause that the grader found may no longer be the true one.
         is_explained = score.source == "automatic" or (score.source == "override" and score.automatic is not None)
         if is_explained and max(score.points or 0, score.automatic or 0) < question.points:
-            line.reason = self._reason(question)
+            line.fault = self._fault(question)
         return line
 
-    def _reason(self, question: Question) -> Reason:
+    def _fault(self, question: Question) -> Fault:
         if diagnosis := self.result.diagnoses.get(question.name):
-            self.told.add((diagnosis.cell, diagnosis.line))
             if diagnosis.message:
                 diagnosis = replace(diagnosis, message=without_our_paths(diagnosis.message, self.work))
             if (example := diagnosis.example) and "/" in example.got:
                 diagnosis = replace(diagnosis, example=replace(example, got=without_our_paths(example.got, self.work)))
-            return reasons.reason(diagnosis, self._language, self._titles)
-        # Results from before there were diagnoses.
+            reason = reasons.reason(replace(diagnosis, cell=0), self._language, self._titles)
+            return self._placed(reason, diagnosis.cell, diagnosis.line)
+        return Fault(self._undiagnosed(question))
+
+    def _placed(self, reason: Reason, cell: int, line: int) -> Fault:
+        """The reason is worded without its cell's number, and the place is given here instead."""
+        return self.faults.placed(reason, cell, line) if cell else Fault(reason)
+
+    def _undiagnosed(self, question: Question) -> Reason:
+        """For results that a gradebook of format 1 holds."""
         verdicts, language = self.result.verdicts[question.test], self._language
         counts = say("passed", language, passed=sum(each.passed for each in verdicts), count=len(verdicts))
         failed = (case.code for case, verdict in zip(question.cases, verdicts, strict=True) if not verdict.passed)

@@ -90,8 +90,9 @@ def overview(table: GradeTable, language: str = "en") -> Overview:
     tested, figures = _tested(table), []
     for question in table.assignment.questions:
         cells = [points for row in table.rows if (points := row.scores[question.name].points) is not None]
+        is_begun = any(row.entry.work and row.scores[question.name].points is not None for row in table.rows)
         figures.append(
-            QuestionFigures(question, statistics.fmean(cells) if cells else None, _failing(question, tested))
+            QuestionFigures(question, statistics.fmean(cells) if is_begun else None, _failing(question, tested))
         )
     mean, median = (statistics.fmean(totals), statistics.median(totals)) if totals else (0, 0)
     return Overview(mean, median, bins, len(tested), figures, _mistakes(table, tested, language))
@@ -129,7 +130,7 @@ def class_warnings(table: GradeTable, language: str = "en") -> list[str]:
         key: [row.submission.file for row in flagged[key]] for key in flagged
     }
     found = [warning("no points")] * (not table.maximum)
-    found += [warning(key, names=listing(names)) for key, names in named.items() if names]
+    found += [warning(key, names=listing(names, language=language)) for key, names in named.items() if names]
     at_fault = {each.detail for row in table.rows for each in row.concerns if each.kind == "missing library"}
     found += [
         warning("import", name=name, count=count) for name, count in table.failed_imports.items() if name in at_fault

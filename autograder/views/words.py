@@ -82,8 +82,10 @@ _WORDS = {
     "public test": ("Ce test public échoue", "This public test fails"),
     "chances": ("Secondes chances", "Second chances"),
     "errors": ("Erreurs dans votre notebook", "Errors in your notebook"),
-    "first line": ("Dans la cellule qui commence par", "In the cell that begins"),
-    "line": ("Ligne {line}", "Line {line}"),
+    "before the questions": ("Avant les questions", "Before the questions"),
+    "after": ("Après « {title} »", "After “{title}”"),
+    "line of cell": ("ligne {line} de la cellule qui commence par", "line {line} of the cell that begins"),
+    "line": ("ligne {line}", "line {line}"),
     "more errors": ("Autres erreurs, non affichées : {count}.", "More errors, not shown: {count}."),
     "stopped": (
         "Cette instruction a été arrêtée, et le reste a été corrigé.",

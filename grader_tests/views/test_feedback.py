@@ -5,7 +5,7 @@ import json
 from autograder.model.diagnosis import Diagnosis
 from autograder.model.result import CellError, Result
 from autograder.model.work import Cell, Work
-from autograder.views.troubles import without_our_paths
+from autograder.views.faults import without_our_paths
 from support import members_of, zipped
 
 HINTED = Result(diagnoses={"second": Diagnosis("wrong value", "triple", hint={"en": "Try a negative number."})})
@@ -22,8 +22,8 @@ def test_an_error_is_found_by_its_question_and_first_line(room):
     page = room.feedback("ada.ipynb")
     for words in (
         "2. Three times</td>",
-        "2. Three times · OSError",
-        "<pre>def triple(x):</pre>",
+        "2. Three times · line 2 of the cell that begins <code>def triple(x):</code>",
+        "OSError: &#39;a.csv&#39; &lt;b&gt;",
         "<pre>return 3 * x</pre>",
     ):
         assert words in page
@@ -37,9 +37,26 @@ def test_only_the_machines_paths_are_cut():
 
 
 def test_a_cut_list_says_so(room):
-    room.hand_in("in/ada.ipynb", Result(errors=[CellError(7, line, "NameError", "x") for line in range(1, 19)]))
+    errors = [CellError(7, line, "NameError", f"x{line}") for line in range(1, 19)]
+    room.hand_in("in/ada.ipynb", Result(errors=errors), middle="mine = 1")
     room.grade()
     assert "More errors, not shown: 3." in room.feedback("ada.ipynb")
+
+
+def test_an_error_is_told_once_and_a_provided_cell_is_not_blamed(room):
+    errors = [CellError(3, 1, "NameError", "provided"), *[CellError(7, 1, "NameError", "repeated")] * 2]
+    room.hand_in("in/ada.ipynb", Result(errors=errors), middle="mine = 1")
+    room.grade()
+    page = room.feedback("ada.ipynb")
+    assert (page.count("repeated"), "provided" in page, "second · line 1<" in page) == (1, False, True)
+
+
+def test_colabs_set_up_is_no_error(room):
+    cell = "from google.colab import drive\n%cd /content/drive\nmine / 0"
+    errors = [CellError(7, line, "OSError", f"number {line}") for line in (1, 2, 3)]
+    room.hand_in("in/ada.ipynb", Result(errors=errors), middle=cell)
+    room.grade()
+    assert [f"number {line}" in room.feedback("ada.ipynb") for line in (1, 2, 3)] == [False, False, True]
 
 
 def test_the_hint_stays_after_a_partial_override(room):
