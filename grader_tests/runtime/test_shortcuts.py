@@ -147,7 +147,7 @@ for attempt in (socket.socket, lambda: os.listdir({str(tmp_path)!r})):
 
 def test_build_records_the_cells_to_share(built):
     manifest = Bundle.open(built("classification_workshop") / "autograder" / "autograder.zip").manifest
-    assert [len(opening) for opening in manifest.openings] == [1, 1]
+    assert len(manifest.openings) == 2 and all("load_digits" in "".join(cells) for cells in manifest.openings)
 
 
 def test_sharing_ends_before_a_cell_that_reads_the_clock(tmp_path):
