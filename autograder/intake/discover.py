@@ -74,7 +74,9 @@ class Intake:
             if name in taken:
                 continue
             is_file = len(entry[0].parts) == 1
-            if (inside := self._download_in(entry)) and not self._may_be_one_student(name, inside):
+            if index:  # perhaps half of a pull that was killed
+                self.passed_over.append((name, "not from `pull`: give it as a PATH of its own"))
+            elif (inside := self._download_in(entry)) and not self._may_be_one_student(name, inside):
                 yield from self._class(inside, f"{prefix}{name}/")
             elif name in self._provided:
                 self.passed_over.append((prefix + name, "part of the assignment"))

@@ -88,7 +88,7 @@ def with_newer_work(table: GradeTable, accounts: list[Account]) -> set[Account]:
     for submission in _pulled(table):
         for student in submission.students:
             seen |= {(student.lms_id, submission.submitted), *[(student.lms_id, None)] * submission.draft}
-            undated |= {student.lms_id} if submission.flagged_late else set()
+            undated |= {student.lms_id} if submission.flagged_late and not submission.submitted else set()
     return {each for each in accounts if (each.lms_id, each.submitted) not in seen and each.lms_id not in undated}
 
 

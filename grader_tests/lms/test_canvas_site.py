@@ -202,6 +202,15 @@ def test_expired_token_and_wrong_folders_are_named(canvas, tmp_path):
         api.pull(canvas.url, "inbox")
 
 
+def test_file_sent_by_email_is_pushed_and_one_dropped_into_the_inbox_is_listed(canvas, small, tmp_path):
+    for name in ("inbox/Zed.ipynb", "Flo.ipynb"):
+        (tmp_path / name).write_bytes(small.notebook())
+    graded = api.grade(small.zip, ["inbox", "Flo.ipynb"], "out")
+    assert [name for name, why in graded.intake.passed_over if "not from `pull`" in why] == ["Zed.ipynb"]
+    push()
+    assert canvas.scores() == GRADES | {6: 35}
+
+
 def test_index_among_a_students_files_is_not_believed(canvas, small, tmp_path):
     shutil.copytree(tmp_path / "inbox", tmp_path / "class/eve")
     assert [each.address for each, _ in Intake(Bundle.open(small.zip)).read(tmp_path / "class")] == [""]
