@@ -74,11 +74,9 @@ class Brightspace(Lms):
 
     def filled(self, file: GradeFile, grades: Mapping[Person, float]) -> list[list[str]]:
         sheet = file.sheet
-        header, *rows = columns.cut(sheet, columns.titled(sheet, *_KEYS), file.column, grades)
+        header, *rows = columns.cut(sheet, [*columns.titled(sheet, *_KEYS), file.column], file.column, grades)
         if any(re.fullmatch(r"\d+,\d+", sheet.cell(columns.row_of(each), file.column)) for each in file.people):
-            at = header.index(sheet.header[file.column].strip())
-            for row in rows:
-                row[at] = row[at].replace(".", ",")
+            rows = [[*keys, grade.replace(".", ",")] for *keys, grade in rows]
         is_marked = all(sheet.cell(columns.row_of(each), len(sheet.header) - 1) == "#" for each in file.people)
         return [[*header, sheet.header[-1] if is_marked else _END_OF_LINE], *([*row, "#"] for row in rows)]
 

@@ -1,5 +1,6 @@
 """Recognises the same student from one assignment to the next, where there is no class list to go by."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -66,4 +67,5 @@ def _known(submission: Submission, student: Student) -> Known:
 
 
 def _name(student: Known) -> str:
-    return name_key(student.name) or student.name
+    """A download's names lose their apostrophes: D'Arc becomes DArc."""
+    return name_key(re.sub(r"\b([dlo]) ", r"\1", fold(student.name))) or student.name

@@ -65,9 +65,8 @@ def grade_item(sheet: Sheet, pattern: re.Pattern[str], wanted: str | None, assig
     return named[0]
 
 
-def cut(sheet: Sheet, kept: list[int], column: int, grades: Mapping[Person, float]) -> list[list[str]]:
-    """The header and these people's rows, with the `kept` columns and with their grades in `column`."""
-    order = sorted({*kept, column})
+def cut(sheet: Sheet, order: list[int], column: int, grades: Mapping[Person, float]) -> list[list[str]]:
+    """The header and these people's rows, with only the columns in `order`. Their grades go in `column`."""
     rows = [
         [f"{grade:.2f}" if at == column else sheet.cell(row_of(person), at) for at in order]
         for person, grade in grades.items()

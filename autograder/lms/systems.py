@@ -7,11 +7,11 @@ from pathlib import Path
 from autograder.common.errors import InputError
 from autograder.common.sheets import number, read_sheet
 from autograder.lms.brightspace import Brightspace
-from autograder.lms.canvas import Canvas
+from autograder.lms.canvas.files import Canvas
 from autograder.lms.columns import row_of
 from autograder.lms.gradescope import Gradescope
 from autograder.lms.interface import Claim, Entries, GradeFile, Lms
-from autograder.lms.moodle import Moodle
+from autograder.lms.moodle.files import Moodle
 from autograder.lms.nbgrader import Nbgrader
 from autograder.lms.people import Person, Roster, alone
 from autograder.lms.site import Account, Declined, Site

@@ -387,3 +387,20 @@ def test_any_file_is_read_or_refused(data):
 )
 def test_any_name_is_claimed_or_left(name):
     assert all(claim.submission.students for claim in read_download({name: [Item((name,))]}, "")[0])
+
+
+@given(
+    st.lists(st.integers(1000, 999_999), min_size=2, max_size=5, unique=True),
+    st.integers(3 * 10**7, 10**9),
+    st.lists(st.sampled_from(["", "300123450_", "3_", "2026_1005_", "01_300123450_"]), min_size=5, max_size=5),
+    st.booleans(),
+)
+def test_canvas_class_is_read_whatever_students_call_their_files(users, attachment, starts, is_late):
+    names = [
+        f"student{'abcde'[at]}_{'LATE_' * (is_late and at > 0)}{user}_{attachment + at}_{start}lab.ipynb"
+        for at, (user, start) in enumerate(zip(users, starts, strict=False))
+    ]
+    claims, _ = read_download({name: [Item((name,))] for name in names}, "")
+    assert [(int(claim.submission.students[0].lms_id), claim.own_name) for claim in claims] == [
+        (user, f"{start}lab.ipynb") for user, start in zip(users, starts, strict=False)
+    ]

@@ -8,7 +8,7 @@ import pytest
 from autograder.common.errors import InputError
 from autograder.lms.hand_ins import read_hand_ins
 from autograder.lms.interface import HandIn
-from autograder.lms.moodle import Moodle
+from autograder.lms.moodle.files import Moodle
 
 RECORDED = Path(__file__).parent / "recorded"
 NAMES = ("Ada Exemple", "Zoé DArc", "Bob Roy", "Sam Li", "Dia Brouillon")

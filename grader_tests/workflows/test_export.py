@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import shutil
 import zipfile
 
@@ -14,7 +15,7 @@ from autograder.common import sheets
 from autograder.common.errors import InputError
 from autograder.common.files import write_tree
 from autograder.common.text import decode
-from support import table
+from support import members_of, table, zipped
 
 WRONG = "def triple(x): return 0"
 MOODLE = {
@@ -133,6 +134,19 @@ def test_bonus_is_cut_at_the_maximum_only_where_the_lms_would_skip_the_grade(gra
     assert any("bonus is cut for Ada Exemple (row 2)." in line for line in outcome.warnings)
     filled = export(out, "Username,First Name,Last Name,Lab Points Grade <Numeric MaxPoints:5>\n#a,Ada,Exemple,\n")[1]
     assert filled.decode().splitlines()[1] == "#a,7.00,#"
+
+
+def test_otters_score_settings_reach_the_file_and_a_zip_worth_nothing_is_refused(small, tmp_path):
+    members = members_of(small.zip.read_bytes())
+    config = json.loads(members["otter_config.json"]) | {"points_possible": 4, "score_threshold": 0.6}
+    (tmp_path / "a.zip").write_bytes(zipped(members | {"otter_config.json": json.dumps(config)}))
+    write_tree(tmp_path / "in", {"ada.ipynb": small.notebook(), "bob.ipynb": small.notebook(triple=WRONG)})
+    api.grade(tmp_path / "a.zip", tmp_path / "in", out := tmp_path / "out")
+    text = "Username,Lab Points Grade\n#ada,\n#bob,\n"
+    assert column(export(out, text)[1].decode(), "Lab Points Grade") == ["4.00", "0.00"]
+    (out / "scoring.toml").write_text('drop = ["first", "second", "third", "essay"]')
+    with pytest.raises(InputError, match="worth 0"):
+        export(out, text)
 
 
 def test_export_waits_for_manual_marks(graded):

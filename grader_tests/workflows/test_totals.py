@@ -18,9 +18,9 @@ WRONG = "def triple(x): return 0"
 @pytest.fixture(scope="module")
 def graded(small, tmp_path_factory):
     folder, right, wrong = tmp_path_factory.mktemp("course"), small.notebook(), small.notebook(triple=WRONG)
-    first = {"Ada Exemple_1": right, "Bob Roy_2": wrong, "=Cy Li_3": right}
+    first = {"Ada DExemple_1": right, "Bob Roy_2": wrong, "=Cy Li_3": right}
     write_tree(folder / "in1", {f"{name}_assignsubmission_file/hw.ipynb": data for name, data in first.items()})
-    write_tree(folder / "in2", {"lab2_exemple_ada.ipynb": wrong, "Lab2 - Bob Roy.ipynb": right})
+    write_tree(folder / "in2", {"lab2_d'exemple_ada.ipynb": wrong, "Lab2 - Bob Roy.ipynb": right})
     for number in (1, 2):
         api.grade(small.zip, folder / f"in{number}", folder / f"lab{number}")
         (folder / f"lab{number}/scoring.toml").write_text(
@@ -43,7 +43,7 @@ def sheet(*options):
 def test_row_per_student_and_column_per_assignment():
     assert [(name, row["lab1"], row["lab2"], row["total_percent"], row["notes"]) for name, row in sheet().items()] == [
         ("maximum", "7.0", "10.0", "100.0", ""),
-        ("Ada Exemple", "7.0", "8.0", "90.0", ""),
+        ("Ada DExemple", "7.0", "8.0", "90.0", ""),
         ("Bob Roy", "5.0", "10.0", "85.71", ""),
         ("'=Cy Li", "7.0", "", "50.0", "lab2: nothing handed in"),
     ]
@@ -59,7 +59,7 @@ def test_weights_and_dropping_the_lowest():
 
 def test_unmarked_work_gives_no_total(tmp_path):
     (tmp_path / "lab2/scoring.toml").unlink()
-    row = sheet("--drop-lowest", "1")["Ada Exemple"]
+    row = sheet("--drop-lowest", "1")["Ada DExemple"]
     assert (row["lab1"], row["lab2"], row["total_percent"], row["notes"]) == ("7.0", "", "", "lab2: not marked yet")
 
 

@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from autograder.common.errors import InputError
-from autograder.lms import moodle_replies as replies
-from autograder.lms.moodle_service import Refused, Service
+from autograder.lms.moodle import replies
+from autograder.lms.moodle.service import Refused, Service
 from autograder.lms.site import NEVER, PAGE_KINDS, Account, Declined, Page, Party, RemoteFile, Upload, same_grade
 from autograder.model.submission import Student
 

@@ -26,6 +26,11 @@ _PAGE = re.compile(
     r"(?P<assignment>\d+)(?:[/?&#].*)?"
 )
 _ITEM = re.compile(r"(.*?)\s*\(\d+\)\s*", re.S)
+# In the order that the import needs.
+_IDENTITY = (
+    *("student", "lastname", "firstname", "id", "sis user id", "sis login id"),
+    *("integration id", "root account", "section"),
+)
 _LOCKS = {"EX": "excused in Canvas", "N/A": "Canvas refuses grades for it until it is posted"}
 
 
@@ -82,8 +87,8 @@ class Canvas(Lms):
         return alone(roster.by_lms_id.get(student.lms_id, [])) if submission.lms == self.name else None
 
     def filled(self, file: GradeFile, grades: Mapping[Person, float]) -> list[list[str]]:
-        identity = list(range(columns.titled(file.sheet, "section")[0] + 1))
-        return columns.cut(file.sheet, identity, file.column, grades)
+        identity = [at for title in _IDENTITY for at in columns.titled(file.sheet, title)]
+        return columns.cut(file.sheet, [*identity, file.column], file.column, grades)
 
     def upload_steps(self, file: GradeFile, grades: str, feedback: str, penalised: list[str]) -> list[str]:
         first = (
@@ -95,7 +100,7 @@ class Canvas(Lms):
     def site(self, url: str, token: Callable[[], str]) -> Site | None:
         if not (found := _PAGE.fullmatch(url)):
             return None
-        from autograder.lms.canvas_site import CanvasSite
+        from autograder.lms.canvas.site import CanvasSite
 
         return CanvasSite(found["root"], int(found["course"]), int(found["assignment"]), token)
 

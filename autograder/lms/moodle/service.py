@@ -8,8 +8,8 @@ import httpx
 import msgspec
 
 from autograder.common.errors import InputError
-from autograder.lms import moodle_replies as replies
 from autograder.lms.client import Client, Reply
+from autograder.lms.moodle import replies
 from autograder.lms.site import Declined
 
 _FUNCTIONS = "webservice/rest/server.php"

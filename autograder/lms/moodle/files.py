@@ -92,7 +92,7 @@ class Moodle(Lms):
 
     def filled(self, file: GradeFile, grades: Mapping[Person, float]) -> list[list[str]]:
         kept = columns.titled(file.sheet, *_ID, *columns.FULL_NAME, *_GRADED)
-        header, *rows = columns.cut(file.sheet, kept, file.column, grades)
+        header, *rows = columns.cut(file.sheet, sorted([*kept, file.column]), file.column, grades)
         # Moodle skips a grade that is newer than this cell, and takes a French date for 1970.
         for at in (at for at, title in enumerate(header) if fold(title) in _GRADED):
             for row in rows:
@@ -105,7 +105,7 @@ class Moodle(Lms):
             # The number is read as a group's, so a participant's would reach another team. The default group has none.
             return own if re.search(r"_[1-9]\d*_assignsubmission_", own) else ""
         is_own = own and not submission.address and any(each.lms_id == person.lms_id for each in submission.students)
-        return own if is_own else feedback_folder(person.name, person.lms_id)
+        return own if is_own else _feedback_folder(person.name, person.lms_id)
 
     def upload_steps(self, file: GradeFile, grades: str, feedback: str, penalised: list[str]) -> list[str]:
         sheet = file.sheet
@@ -122,12 +122,12 @@ class Moodle(Lms):
     def site(self, url: str, token: Callable[[], str]) -> Site | None:
         if not (found := _PAGE.fullmatch(url)):
             return None
-        from autograder.lms.moodle_site import MoodleSite
+        from autograder.lms.moodle.site import MoodleSite
 
         return MoodleSite(found["root"], int(found["module"]), token)
 
 
-def feedback_folder(name: str, number: str) -> str:
+def _feedback_folder(name: str, number: str) -> str:
     name = re.sub(r"[_/\\]|^[.~]", " ", name).strip() or "Participant"
     return f"{name}_{number}_assignsubmission_file/"
 

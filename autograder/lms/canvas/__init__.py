@@ -1,0 +1,1 @@
+"""Canvas: its files, and its REST API."""

@@ -1,0 +1,1 @@
+"""Moodle: its files, and its web services."""
