@@ -59,7 +59,10 @@ NAMED_CAUSES: dict[diagnosis.Kind, Hint] = {
         "{name} n'est pas défini : gardez le nom donné dans l'énoncé.",
         "{name} is not defined: keep the name that the handout gives.",
     ),
-    "near name": words.NEAR_NAME,
+    "near name": Hint(
+        "Votre notebook définit {near}, mais le test cherche {name}.",
+        "Your notebook defines {near}, but the test looks for {name}.",
+    ),
     "no return": Hint(
         "{name} ne renvoie rien : il lui manque un return.", "{name} returns nothing: it needs a return."
     ),
@@ -67,7 +70,10 @@ NAMED_CAUSES: dict[diagnosis.Kind, Hint] = {
         "{name} affiche quelque chose, mais ne renvoie rien : print ne remplace pas return.",
         "{name} prints something but returns nothing: print does not do the work of return.",
     ),
-    "forbidden": words.FORBIDDEN,
+    "forbidden": Hint(
+        "Cette question interdit {name}, et votre réponse l'utilise.",
+        "This question forbids {name}, and your answer uses it.",
+    ),
 }
 ERROR_IN_A_TEST = Hint("Un test de votre réponse se termine par une erreur.", "A test of your answer ends in an error.")
 STILL_FAILS = Hint(
