@@ -92,7 +92,7 @@ def test_nothing_in_an_answer_can_run_load_or_pass_for_the_page(source):
         for tag in soup(html).find_all():
             assert tag.name not in ("script", "style", "iframe", "form", "svg")
             assert not any(name.startswith("on") or name in ("style", "id", "class", "href") for name in tag.attrs)
-            assert tag.get("src", "data:image/").startswith("data:image/")
+            assert tag.get("src", "data:image/").startswith(("data:image/", markup.ABSENT))
 
 
 def test_attachments_are_shown_in_place_by_name():
@@ -100,7 +100,7 @@ def test_attachments_are_shown_in_place_by_name():
     source = '![](attachment:b.gif) then <img src="attachment:first%20one.png" width="50"> ![](attachment:gone.png)'
     document = {"cells": [{"cell_type": "markdown", "source": source, "attachments": attachments}]}
     (cell,) = read_notebook("a.ipynb", json.dumps(document).encode()).cells
-    assert [image.get("src") for image in shown(cell).select("img")] == [GIF, PNG, None]
+    assert [image.get("src") for image in shown(cell).select("img")] == [GIF, PNG, markup.ABSENT]
 
 
 def test_attachments_stored_without_names_and_pasted_images_are_shown():

@@ -23,6 +23,7 @@ from pygments.lexers import PythonLexer
 
 Resolve = Callable[[str], str | None]  # from an image's address in the text to one that the page can load
 
+ABSENT = "static/absent.svg"
 _MOST_FORMULA_CHARACTERS, _MOST_HIGHLIGHTED_CHARACTERS = 5000, 20_000
 _MATH_TAGS = {
     *("math", "menclose", "merror", "mfrac", "mi", "mn", "mo", "mover", "mpadded", "mphantom", "mroot", "mrow"),
@@ -54,11 +55,11 @@ def markdown(source: str, resolve: Resolve = _nowhere) -> Markup:
 
 
 def sanitise(text: str, resolve: Resolve = _nowhere) -> Markup:
-    """An image that is neither in the text nor known to `resolve` loses its address, so that nothing is fetched."""
+    """An image that is neither in the text nor known to `resolve` gives way to a sign, so that nothing is fetched."""
 
     def keep(tag: str, attribute: str, value: str) -> str | None:
         if attribute == "src":
-            return value if value.startswith("data:image/") else resolve(value)
+            return value if value.startswith("data:image/") else resolve(value) or ABSENT
         if attribute == "href":
             return value if value.startswith(("http://", "https://")) else None
         return value if attribute != "class" or re.fullmatch(r"hl-\w+", value) else None

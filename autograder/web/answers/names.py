@@ -24,7 +24,7 @@ _SIGNED = re.compile(
     re.I | re.M,
 )
 _HTML_TAG = re.compile(r'(<(?:[^>"]|"[^"]*")*>)')
-_TELLING_ATTRIBUTE = re.compile(r' (?:alt|href|cite)="[^"]*"')
+_ATTRIBUTE = re.compile(r' ([\w-]+)="[^"]*"')
 _SHORTEST_NUMBER = 5  # a shorter one is more likely a result than a student number
 _JOINING = " _.-'’"
 
@@ -89,7 +89,7 @@ class NameMask(Mask):
         """For sanitised HTML, in which every attribute is in double quotes."""
         parts = _HTML_TAG.split(str(markup))
         parts[::2] = (escape(self.text(html.unescape(part))) for part in parts[::2])
-        parts[1::2] = (_TELLING_ATTRIBUTE.sub("", part) for part in parts[1::2])
+        parts[1::2] = (_ATTRIBUTE.sub(_unless_telling, part) for part in parts[1::2])
         return Markup("".join(parts))
 
     def signatures(self, source: str) -> str:
@@ -103,6 +103,10 @@ class NameMask(Mask):
     def _is_name(self, word: str) -> bool:
         parts = _CAPITALISED.split(unicodedata.normalize("NFC", word))
         return fold(word) in self._words or (len(parts) > 1 and any(fold(part) in self._words for part in parts))
+
+
+def _unless_telling(attribute: re.Match[str]) -> str:
+    return "" if attribute[1] in ("alt", "href", "cite") else attribute[0]
 
 
 def _words(text: str) -> set[str]:
