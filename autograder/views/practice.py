@@ -11,8 +11,8 @@ from autograder.model.assignment import Question
 from autograder.model.result import Result
 from autograder.model.work import Work
 from autograder.views import words
+from autograder.views.faults import Faults, without_our_paths
 from autograder.views.pages import render
-from autograder.views.troubles import troubles, without_our_paths
 
 Part = Literal["errors", "public tests", "hidden tests", "hints"]
 _MOST_ERRORS = 15
@@ -70,7 +70,7 @@ def page(book: Gradebook, table: GradeTable, row: Row, show: Collection[Part]) -
         for each in assignment.questions
         if each.test in result.verdicts
     ]
-    errors = troubles(assignment, work, result, language, set()) if attempt.work and "errors" in show else []
+    errors = Faults(assignment, work, language).errors(result) if attempt.work and "errors" in show else []
     return render(
         "practice.html",
         say=functools.partial(say, language=language),
@@ -78,6 +78,8 @@ def page(book: Gradebook, table: GradeTable, row: Row, show: Collection[Part]) -
         name=assignment.name,
         submission=attempt.submission,
         show=show,
+        # The list leaves out what provided cells raise for want of an answer.
+        is_clean=not errors and not any(each.kind == "NameError" for each in result.errors),
         kinds=kinds,
         lines=[line for line in lines if line.hint or any(count for _, count in line.counts)],
         errors=errors[:_MOST_ERRORS],

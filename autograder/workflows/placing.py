@@ -39,8 +39,8 @@ class Placed:
 def final_table(book: Gradebook, allowed: Allowed, say: Callable[[str], None]) -> GradeTable:
     table = publish(book, say=say)
     require_final(table, allow_unmarked=allowed.unmarked, allow_missing_library=allowed.missing_library)
-    if row := next((row for row in table.rows if row.grade is not None), None):
-        table.scaled(row, None)  # which refuses an assignment that is worth nothing
+    if not table.maximum:
+        raise InputError("the assignment is worth 0 points, so it gives no grade: check the zip and scoring.toml")
     return table
 
 

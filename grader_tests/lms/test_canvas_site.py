@@ -226,6 +226,7 @@ def test_practice_report_shows_nothing_of_hidden_tests_and_is_rationed(small, tm
     with Canvas().running() as canvas:
         canvas.assignment["due_at"] = (datetime.now(UTC) + timedelta(days=1)).isoformat()
         answers = {1: {}, 2: {"triple": "def triple(x): return 6"}, 3: {"triple": WRONG, "end": "1/0"}, 4: {}}
+        answers[5] = {"triple": "seen = []\ndef triple(x): seen.append(x); return 3 * x", "end": "assert 0, seen"}
         for user, how in answers.items():
             canvas.enrol(user, "Ada")
             canvas.hand_in(user, ON_TIME, {"lab.ipynb": small.notebook(**how)})
@@ -235,6 +236,8 @@ def test_practice_report_shows_nothing_of_hidden_tests_and_is_rationed(small, tm
         assert canvas.pages(1) == canvas.pages(2)
         assert "ran without an error" in canvas.pages(1)[0]
         assert all(text in canvas.pages(3)[0] for text in ("ZeroDivisionError", "0 / 1", "triple(2)"))
+        assert "AssertionError" in canvas.pages(5)[0]
+        assert "86419729" not in canvas.pages(5)[0]  # a hidden test's input
         canvas.hand_in(3, LATE, {"report.pdf": b"%PDF"})
         assert "hours_between" in job().left_alone[0]
         (out / "practice.toml").write_text('hours_between = 0\nmost_reports = 2\nshow = ["hidden tests"]')
