@@ -86,13 +86,16 @@ class Visit:
         return record.author or self.t("someone")
 
     def status(self, status: Status) -> str:
-        is_telling = self.marker.hides_names and status.kind in get_args(Problem)  # it names files
-        return status_text(Status(status.kind) if is_telling else status, self.t.language)
+        return status_text(self._discreet(status), self.t.language)
+
+    def _discreet(self, status: Status) -> Status:
+        """A problem's detail names files."""
+        return Status(status.kind) if self.marker.hides_names and status.kind in get_args(Problem) else status
 
     def describe(self, concern: Concern, row: Row) -> tuple[str, str]:
         if self.marker.hides_names and concern.kind in ("no work", "later attempt"):
-            concern = replace(concern, detail=MASK)
-        cause, action = attention.describe(concern, row, self.t.language)
+            concern = replace(concern, detail=MASK, status=concern.status and self._discreet(concern.status))
+        cause, action = attention.describe(concern, row, self.t.language, self.titles)
         return self.mask(row.submission).text(cause), action
 
     def name(self, identifier: str) -> str:

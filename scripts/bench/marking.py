@@ -89,7 +89,7 @@ def _fill(folder: Path, out: Path, count: int) -> tuple[str, str]:
         assignment, digest = table.assignment, table.rows[0].entry.work
         work, right = book.work(digest), book.full_result(digest, assignment.run)
         essay = next(question for question in assignment.questions if question.manual)
-        cell = work.cells[places(assignment.manifest, work)[essay.name].written[-1]]
+        cell = work.cells[places(assignment, work)[essay.name].written[-1]]
         words = cell.source.split()
         with book.transaction():
             for number in range(count):

@@ -38,9 +38,9 @@ class AnswerIndex:
     def _read(self, book: Gradebook, digest: str, questions: list[str]) -> dict[str, Answer]:
         work, files = book.work(digest), book.files_of(digest)
         result = book.full_result(digest, self._assignment.run) or Result()
-        places, answers = locate.places(self._assignment.manifest, work), {}
+        places, answers = locate.places(self._assignment, work), {}
         for name in questions:
-            place = places.get(name) or locate.whole(work)
+            place = places[name]
             # Until it has run, we do not know what its figures show.
             is_alone = digest in self._ungraded
             fingerprint = digest if is_alone else locate.fingerprint(place, work, result, files)

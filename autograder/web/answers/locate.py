@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from autograder.model.manifest import Manifest
+from autograder.gradebook.answers import up_to_check
+from autograder.model.assignment import Assignment
 from autograder.model.result import Result
 from autograder.model.work import Cell, Work
 from autograder.otter.outline import Outline
@@ -36,26 +37,23 @@ class Place:
     is_expected: bool = True  # otherwise the question marks what the handout's cells show
 
 
-def places(manifest: Manifest | None, work: Work) -> dict[str, Place]:
-    """Empty if nothing tells where the questions are."""
-    if manifest is None or work.is_script:
-        return {}
+def places(assignment: Assignment, work: Work) -> dict[str, Place]:
+    """By question. Only our own zips tell the handout's cells from the student's."""
+    if (manifest := assignment.manifest) is None or work.is_script:
+        return {each.name: Place(list(up_to_check(work, each)), [], []) for each in assignment.questions}
     outline = Outline(manifest, work.cells)
     spans = {entry.name: outline.span(entry) for entry in manifest.questions}
     manual = {entry.name for entry in manifest.questions if entry.manual_points is not None}
     own = {at for at, cell in enumerate(work.cells) if cell.images or not outline.is_given(at)}
     stray = sorted(at for at in own.difference(*(spans[name] for name in manual)) if work.cells[at].kind != "code")
-    found = {}
+    # For a test file that the master did not describe.
+    found = {each.name: Place(sorted(own), [], []) for each in assignment.questions if each.name not in spans}
     for entry in manifest.questions:
         span = spans[entry.name]
         written, given = [at for at in span if at in own], [at for at in span if at not in own]
         elsewhere = stray if entry.name in manual and not written else []
         found[entry.name] = Place(written, given, elsewhere, any(entry.model_answer.values()) or bool(entry.solution))
     return found
-
-
-def whole(work: Work) -> Place:
-    return Place(list(range(len(work.cells))), [], [])
 
 
 def file_for(address: str, files: Mapping[str, str]) -> str | None:

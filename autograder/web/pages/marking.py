@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from autograder.gradebook.grades import Row
 from autograder.model.assignment import Question
-from autograder.web.answers import groups, locate, markup
+from autograder.web.answers import groups, markup
 from autograder.web.answers.groups import Group
 from autograder.web.classroom import key_of
 from autograder.web.context import Visit, current_visit, link
@@ -186,7 +186,6 @@ def _surroundings(visit: Visit, selection: Selection, row: Row | None, asked: _A
 def _answer(visit: Visit, selection: Selection, row: Row, group: Group) -> str:
     question = selection.question
     work = open_work(visit, row.entry.attempt) if row.entry.work else None
-    place = work and (work.places.get(question.name) or locate.whole(work.renderer.work))
     return visit.render(
         "marking/answer.html",
         question=question,
@@ -195,7 +194,7 @@ def _answer(visit: Visit, selection: Selection, row: Row, group: Group) -> str:
         is_split=row.submission.id in selection.split,
         is_stale=groups.is_stale(row, question.name),
         work=work,
-        place=place,
+        place=work and work.places[question.name],
         cases=[] if question.manual else [Case(row, each) for each in row.concerns if question.name in each.questions],
     )
 

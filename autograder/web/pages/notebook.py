@@ -40,4 +40,4 @@ def open_work(visit: Visit, attempt: Attempt) -> OpenWork:
         lambda digest: link("file", key=key, attempt=attempt.number, digest=digest),
         visit.mask(attempt.submission),
     )
-    return OpenWork(renderer, locate.places(assignment.manifest, work))
+    return OpenWork(renderer, locate.places(assignment, work))

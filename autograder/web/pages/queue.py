@@ -109,6 +109,6 @@ def overrides() -> str:
 
 def _code(visit: Visit, case: Case) -> Markup | None:
     work = open_work(visit, case.row.entry.attempt)
-    place = work.places.get(case.concern.questions[0])
-    cells = [work.renderer.work.cells[at] for at in place.written] if place else []
+    place = work.places[case.concern.questions[0]]
+    cells = [work.renderer.work.cells[at] for at in place.written]
     return work.renderer.code("\n\n".join(cell.source for cell in cells if cell.kind == "code")) or None

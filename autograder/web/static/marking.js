@@ -213,7 +213,7 @@ document.addEventListener("click", (event) => {
 byId("main").addEventListener("sent", (event) => {
   event.preventDefault();
   byId("item").close();
-  act(() => load({ move: answer.key ? "" : "unmarked" }));
+  act(() => load({ move: answer?.key ? "" : "unmarked" }));
 });
 
 outbox.events.addEventListener("stored", ({ detail: { entry, reply } }) => {
