@@ -15,7 +15,7 @@ OUTLINE = Outline(
         "top": Question(["top"], forbid=["sort", "sorted", "sklearn", "while", "numpy.linalg"]),
     },
     ["np", "load_iris", "X", "show", "model"],
-    [statement.digest for statement in statements([PROVIDED])],
+    provided_digests=[statement.digest for statement in statements([PROVIDED])],
 )
 
 

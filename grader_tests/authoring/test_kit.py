@@ -1,0 +1,166 @@
+"""What the build does for the kit, and the examples of `autograder new`."""
+
+import ast
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from autograder import api
+from autograder.authoring.audit.mutants import mutants
+from autograder.authoring.audit.table_mutants import neighbouring_columns
+from autograder.authoring.build.builder import checked_and_compiled
+from autograder.common.files import read_tree, write_tree
+from autograder.otter.archive import Bundle
+from autograder.otter.assign import stock_scores
+from masters import write_master
+
+SETTINGS = "#%% raw\n# ASSIGNMENT CONFIG\nexport_cell: false\ntests: {files: true, ok_format: %s}\n"
+DOCTESTS, FUNCTIONS = SETTINGS.replace("%s", "true"), SETTINGS.replace("%s", "false")
+TABLES = (
+    FUNCTIONS
+    + """
+#%% code
+import pandas as pd
+raw = pd.DataFrame({"n": [1, -2, 3]})
+#%% question clean 1
+clean = raw[raw.n > 0]  # SOLUTION
+#%% test
+# HIDDEN
+def test_clean(env):
+    from gradekit import same_as_solution
+    same_as_solution(env, "clean")
+#%% question total 2
+def total(k):
+    return k * clean.n.sum()  # SOLUTION
+#%% test
+# HIDDEN
+def test_total(env):
+    from gradekit import depends_on, same_as_solution
+    @depends_on(env, "clean")
+    def check():
+        same_as_solution("total", [2, 3])
+#%% code
+clean = None
+"""
+)
+
+
+def answered(folder, output, *edits):
+    """The solution, with these pairs of old and new text."""
+    notebook = nbformat.read(output / "autograder/course.ipynb", 4)
+    for old, new in edits:
+        [cell] = [cell for cell in notebook.cells if old in cell.source]
+        cell.source = cell.source.replace(old, new)
+    write_tree(folder, {"course.ipynb": nbformat.writes(notebook).encode()})
+    return folder / "course.ipynb"
+
+
+def test_forbid_and_the_derived_solution_score_the_same_under_stock_otter(built, tmp_path):
+    zip_path = built("kit") / "autograder/autograder.zip"
+    assert all(entry.sealed for entry in Bundle.open(zip_path).entries)
+    assert Bundle.open(zip_path).manifest.judge_only == ["reference.py"]
+    assert "reference.py" not in read_tree(built("kit") / "student")
+    work = answered(tmp_path / "in", built("kit"), ("return best", "return max(values)"), ('["a", "b"]', '["b", "a"]'))
+    [row] = api.grade(zip_path, work, tmp_path / "out").table.rows
+    assert row.points == {"double": 1, "clean": 1, "taxed": 1, "chart": 0.5, "largest": 0}
+    assert stock_scores(work, zip_path) == row.points
+    diagnosis = row.entry.result.diagnoses["largest"]
+    assert (diagnosis.kind, diagnosis.code) == ("forbidden", "return max(values)")
+
+
+def test_depends_on_a_table(tmp_path):
+    api.build(write_master(tmp_path / "source", TABLES), tmp_path)
+    work = answered(tmp_path / "in", tmp_path, ("> 0", "> 1"))
+    [row] = api.grade(tmp_path / "autograder/autograder.zip", work, tmp_path / "out", as_otter=True).table.rows
+    assert row.points == {"clean": 0, "total": 2}
+
+
+def test_the_reference_holds_only_what_the_tests_need(built):
+    reference = (built("logistic_lab") / "autograder/reference.py").read_text()
+    assert "def train_logistic_regression" in reference
+    assert not any(word in reference for word in ("read_csv", "plt.", "fit_sklearn"))
+
+
+def test_a_master_with_its_own_kit_and_reference_is_left_alone(tmp_path):
+    own = "files: [gradekit.py]\nautograder_files: [reference.py]\n#%% file gradekit.py\nOWN = 1\n#%% file reference.py\nRIGHT = 2\n"
+    test = "def test_x(x):\n    import gradekit, reference\n    assert x == reference.RIGHT"
+    text = f"{FUNCTIONS}{own}#%% question q 1\nx = 2  # SOLUTION\n#%% test\n# HIDDEN\n{test}"
+    _, compiled = checked_and_compiled(write_master(tmp_path, text))
+    assert {name: data for name, data in compiled.members.items() if name.startswith("files/")} == {
+        "files/gradekit.py": b"OWN = 1\n",
+        "files/reference.py": b"RIGHT = 2\n",
+    }
+    assert test.encode() in compiled.members["tests/q.py"]
+    with pytest.raises(api.InputError, match=r"delete gradekit\.py"):
+        checked_and_compiled(write_master(tmp_path, text.replace("q 1", "q 1 forbid: [sorted]")))
+
+
+@pytest.mark.parametrize(
+    ("forbid", "words"),
+    [
+        ("[sorted]", r"its solution uses that in `x = sorted"),
+        ("[return]", "cannot be forbidden"),
+        ("['a b']", "cannot be forbidden"),
+    ],
+)
+def test_a_rule_that_cannot_hold_is_refused(tmp_path, forbid, words):
+    text = f"{DOCTESTS}#%% question q 1 forbid: {forbid}\nx = sorted([2, 1])  # SOLUTION\n#%% test\nx\n#> [1, 2]"
+    with pytest.raises(api.InputError, match=words):
+        checked_and_compiled(write_master(tmp_path, text))
+
+
+def test_a_public_test_cannot_compare_with_the_solution(tmp_path):
+    text = f"{DOCTESTS}#%% question q 1\nx = 2  # SOLUTION\n#%% test\nimport gradekit\ngradekit.same_as_solution('x')"
+    with pytest.raises(api.InputError, match="hide the test"):
+        api.build(write_master(tmp_path / "source", text), tmp_path)
+
+
+def test_the_audit_reports_a_green_check_that_loses_most_points(tmp_path):
+    catalogue = (
+        "q:\n  wrong:\n    squared: {edit: ['2 * n', 'n * n']}\n    copied: {edit: ['2 * n', '4'], hidden_only: true}"
+    )
+    tests = "#%% test\nf(2)\n#> 4\n#%% test\n# HIDDEN\nf(5)\n#> 10"
+    text = f"{DOCTESTS}#%% file answers.yaml\n{catalogue}\n#%% question q [0,2]\ndef f(n):\n    return 2 * n  # SOLUTION\n{tests}"
+    findings = api.audit(write_master(tmp_path, text)).findings
+    assert findings == ["A wrong answer passes the public tests, and gets only 0 of 2: q: squared"]
+
+
+@pytest.mark.parametrize(
+    ("solution", "mutant"),
+    [
+        ("t['rent'].mean()", "t['area'].mean()"),
+        ("t.rent.mean()", "t.area.mean()"),
+        ("t.groupby('city').size()", "t.groupby('kind').size()"),
+        ("t.rent.mean()", "t.rent.median()"),
+        ("t.agg(top=('rent', 'max'))", "t.agg(top=('rent', 'min'))"),
+        ("t.merge(u)", "t.merge(u, how='left')"),
+        ("pd.merge(t, u, how='left')", "pd.merge(t, u, how='inner')"),
+        ("t.sort_values('rent')", "t.sort_values('rent', ascending=False)"),
+        ("t.sort_values('rent').tail()", "t.tail()"),
+        ("t[t.kind.isin(k)].rent", "t.rent"),
+        ("t.loc[t.rent > 0, 'city']", "t.loc[:, 'city']"),
+        ("t.dropna().rent", "t.rent"),
+    ],
+)
+def test_pandas_mutants(solution, mutant):
+    columns = neighbouring_columns({"t.csv": b"city;rent;kind;area\nLyon;900;flat;30\n", "empty.csv": b""})
+    found = list(mutants(f"x = {solution}  # SOLUTION", columns))
+    assert f"x = {mutant}" in [each.change for each in found]
+    assert all(ast.parse(each.source) for each in found)
+
+
+def test_the_data_example_passes_its_audit(tmp_path):
+    audit = api.audit(api.new(tmp_path / "rents", example="data"))
+    assert audit.findings == []
+    assert audit.counts["mutant"] >= 40
+    assert audit.notes == ["On Gradescope, a mistake in clean also costs points on facts, join, medians, model"]
+
+
+@pytest.mark.parametrize("example", ["functions", "data"])
+def test_an_example_runs_in_jupyter_with_no_kit_beside_it(tmp_path, example):
+    master = api.new(tmp_path / "week", example=example)
+    assert not list(master.parent.rglob("*.py"))
+    notebook = NotebookClient(nbformat.read(master, 4), resources={"metadata": {"path": master.parent}}).execute()
+    tests = [cell for cell in notebook.cells if "same_as_solution(" in cell.source]
+    assert tests and not any(cell.outputs for cell in tests)
