@@ -1,13 +1,18 @@
 """Beginners' slips in our two assignments get their true cause from `grader.check`, and never a false one."""
 
+import copy
 import functools
 import re
 
 import pytest
 import yaml
+from bs4 import BeautifulSoup
 
+from autograder import api
 from autograder.authoring.audit.catalogue import Answer, Answers
 from autograder.authoring.build.builder import checked_and_compiled
+from autograder.authoring.build.compile import notebook_bytes
+from autograder.common.files import write_tree
 from jupyter import kernel_in
 from support import ROOT
 
@@ -71,3 +76,39 @@ def test_each_slip_gets_its_true_cause(tmp_path, name):
                 found += faults(slip, kernel.check(question))
                 kernel.run("\n".join([FORGET, *(solution[at] for at in cells)]))
     assert not found, "\n".join(found)
+
+
+FALSE_REASONS = re.compile(r"single number|global variable|column of ones|stop early|math\.exp|unanswered|Check first")
+ON_THE_PAGE = {
+    "names": {
+        "sigmoid": (["np.exp", "exp"], "does not know one of the names"),
+        "loss": (["np.log(", "np.ln("], "no function of that name"),
+        "sklearn": (["**no_penalty", "C=inf"], "C=inf"),
+    },
+    "values": {
+        "scaling": (["def prepare_features", "def prepare_feature"], "defines prepare_feature,"),
+        "sigmoid": (["-a)", "-abs(a))"], "wrong for negative ones"),
+        "loss": (["1 - 1e-12)", "1 - 1e-12"], "do not pair up"),
+    },
+    "order": {
+        "training": (["return theta, losses", "return losses, theta"], "in the wrong order"),
+        "prediction": (["sigmoid(X @ theta)", "sigmoid(X * theta)"], "shape"),
+    },
+    "shapes": {"training": (["np.zeros(X.shape[1])", "0"], "shapes do not fit")},
+}
+
+
+def test_the_feedback_page_gives_the_same_causes(built, tmp_path):
+    for file, slips in ON_THE_PAGE.items():
+        notebook = copy.deepcopy(course("logistic_lab")[1].solution)
+        for question, (edit, _) in slips.items():
+            for at, source in cells_with("logistic_lab", question, {"edit": edit}).items():
+                notebook.cells[at].source = source
+        write_tree(tmp_path / "in", {f"{file}.ipynb": notebook_bytes(notebook)})
+    api.grade(built("logistic_lab") / "autograder/autograder.zip", tmp_path / "in", tmp_path / "out")
+    for file, slips in ON_THE_PAGE.items():
+        [page] = (tmp_path / "out/feedback").glob(f"{file}*.html")
+        text = BeautifulSoup(page.read_bytes(), "html.parser").get_text(" ")
+        assert [words for _, words in slips.values() if words not in text] == [], text
+        assert not FALSE_REASONS.search(text), text
+        assert "google" not in text

@@ -66,13 +66,12 @@ def test_an_interrupt_names_the_line(kernel, handout):
 
 
 def test_a_right_plot_is_not_blamed_for_an_earlier_cell(kernel):
+    kernel.run(f"{RIGHT}\nsales = sales.dropna()")
     kernel.run('totals = sales.groupby("Shop")["amount"].sum()')
     kernel.run('ax = totals.plot.bar()\nax.set_ylabel("Ventes")')
     shown = kernel.check("chart")["text"]
-    assert "axe" not in shown
-    assert "dont la vérification" in shown or "totals s'est arrêtée" in shown
-    kernel.run(f"{RIGHT}\nsales = sales.dropna()")
-    assert "totals s'est arrêtée sur une erreur. Une clé" in kernel.check("chart")["text"]
+    assert "La cellule qui définit totals s'est arrêtée sur une erreur. Une clé" in shown
+    assert 'Votre ligne : totals = sales.groupby("Shop")' in shown
     kernel.run("ax = sales.amount.plot.bar()")
     assert (
         "axe des y manque ou diffère.\nVérifié : ax\nConseil général : Nommez les axes."

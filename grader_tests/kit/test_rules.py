@@ -119,6 +119,20 @@ def test_the_students_modules_are_followed(text):
     assert breach(text, mine="from sklearn.cluster import k_means as best").rule == "sklearn"
 
 
+def test_a_breach_costs_only_the_first_question_that_forbids_it():
+    outline = Outline({name: Question([name], forbid=["sorted"]) for name in ("ranked", "top")})
+    cells = ["def ranked(v): return sorted(v)", "def top(v): return ranked(v)[:3]"]
+    assert first_breach(outline, "ranked", cells, {}.get).cell == 1
+    assert first_breach(outline, "top", cells, {}.get) is None
+
+
+def test_a_table_changed_by_an_earlier_question_is_innocent():
+    outline = Outline({"order": Question(["table"]), "rank": Question(["table"], forbid=["sorted"])})
+    first = "table['a'] = sorted(table['a'])"
+    assert first_breach(outline, "rank", [first, "table['b'] = table['a']"], {}.get) is None
+    assert first_breach(outline, "rank", [first, "table['b'] = sorted(table['a'])"], {}.get).cell == 2
+
+
 @given(
     st.lists(
         st.sampled_from(
