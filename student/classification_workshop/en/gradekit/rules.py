@@ -107,8 +107,11 @@ class _Search:
         entry = outline.questions[question]
         self._forbid, self._answers, self._read_module = entry.forbid, entry.answers, read_module
         self._provided = set(outline.provided_digests)
-        others = (other.answers for other in outline.questions.values() if other is not entry)
-        self._from_elsewhere = set(outline.provided_names).union(*others)
+        others = [other for other in outline.questions.values() if other is not entry]
+        self._from_elsewhere = set(outline.provided_names).union(*(other.answers for other in others))
+        # A breach in one of these costs that question, and so must not cost this one too.
+        as_strict = (other for other in others if set(other.forbid) >= set(entry.forbid))
+        self._charged_elsewhere = {name for other in as_strict for name in other.answers} - set(entry.answers)
         self._notebook = _Code("", cells)
         self._modules: dict[str, _Code | None] = {}
         self._pending: deque[tuple[_Code, int]] = deque()
@@ -143,6 +146,8 @@ class _Search:
     def _is_part_of_answer(self, code: _Code, statement: Statement, name: str, is_answer: bool) -> bool:
         if isinstance(statement.binds.get(name), str):  # an import counts where it is used
             return is_answer
+        if name in self._charged_elsewhere and not code.module:
+            return False
         is_own = bool(code.module) or statement.defines_code or name not in self._from_elsewhere
         return is_own or statement.cell in self._answer_cells
 

@@ -145,8 +145,9 @@ class Answer:
 
     def numbers(self, hint: Text = "") -> Any:
         """The answer as an array of floats."""
-        self._check(lambda value: wrong_type(value, words.NUMBERS) if as_numbers(value) is None else None, advice=hint)
-        return as_numbers(self._value).astype(float)
+        if (array := as_numbers(self.value)) is None:
+            raise self.mistake(wrong_type(self._value, words.NUMBERS), advice=hint)
+        return array.astype(float)
 
     # Checks.
 

@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import importlib
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any, TypedDict
 
@@ -118,7 +119,7 @@ def _panel(axes: Any) -> Panel:
 
 
 def _series(kind: str, x: Any, y: Any, axis: Any = None, reach: float = 1e-9) -> Series:
-    xs, ys = [coordinate(each) for each in x], [coordinate(each) for each in y]
+    xs, ys = [coordinate(_as_dated(each, axis)) for each in x], [coordinate(each) for each in y]
     named = _named_ticks(axis) if axis else {}
 
     def tick(at: Coordinate) -> Coordinate | None:
@@ -130,9 +131,20 @@ def _series(kind: str, x: Any, y: Any, axis: Any = None, reach: float = 1e-9) ->
     return {"kind": kind, "x": xs, "y": ys, "ticks": [tick(at) for at in xs]}
 
 
+def _as_dated(value: Any, axis: Any) -> Any:
+    """On an axis of dates, matplotlib and pandas each count in their own way."""
+    locator = axis and axis.get_major_locator()
+    if not isinstance(value, (int, float, np.number)):
+        return value
+    if type(locator).__module__.startswith("pandas") and hasattr(axis.axes, "freq"):
+        return sys.modules["pandas"].Period(ordinal=int(value), freq=axis.axes.freq)
+    if "Date" in type(locator).__name__:
+        return sys.modules["matplotlib.dates"].num2date(round(value, 8)).replace(tzinfo=None)
+    return value
+
+
 def _named_ticks(axis: Any) -> dict[float, Coordinate]:
-    kind = type(axis.get_major_locator()).__name__
-    if kind not in ("FixedLocator", "StrCategoryLocator") and "Date" not in kind:
+    if type(axis.get_major_locator()).__name__ not in ("FixedLocator", "StrCategoryLocator"):
         return {}
     places = axis.get_majorticklocs()
     texts = axis.get_major_formatter().format_ticks(places)
@@ -146,7 +158,7 @@ def _bars(axes: Any) -> Iterator[Series]:
             is_upright = bars.orientation != "horizontal"
             start, width, _, length = boxes.T if is_upright else np.roll(boxes, 2, axis=1).T
             series = _series("bar", start + width / 2, length, axes.xaxis if is_upright else axes.yaxis, 0.5)
-            is_numeric = not any(isinstance(tick, str) for tick in series["ticks"])
+            is_numeric = not any(isinstance(each, str) for each in series["x"] + series["ticks"])
             if len(bars) > 1 and is_numeric and np.allclose(start[1:], (start + width)[:-1]):
                 series = _series("histogram", [*start, start[-1] + width[-1]], length)
             yield series

@@ -124,7 +124,9 @@ def _seen_as(series: Series, kind: str) -> Series | None:
     x = series["x"]
     if (series["kind"], kind) == ("histogram", "bar"):
         return {"kind": kind, "x": list(np.convolve(x, [0.5, 0.5], "valid")), "y": series["y"], "ticks": []}
-    if (series["kind"], kind) == ("bar", "histogram") and not any(isinstance(tick, str) for tick in series["ticks"]):
+    if (series["kind"], kind) == ("bar", "histogram") and not any(
+        isinstance(each, str) for each in x + series["ticks"]
+    ):
         steps = np.diff(x)
         if len(steps) and np.allclose(steps, steps[0]):
             return {

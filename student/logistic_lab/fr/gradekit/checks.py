@@ -148,7 +148,8 @@ def _failing_earlier_question(run_tests: Any, question: str, env: Namespace, nam
     used = history.names_used_by(names) - set(_entry(question).answers)
     owners = {name: each for each in earlier for name in questions[each].answers if name in used}
     for name, owner in sorted(owners.items(), key=lambda pair: earlier.index(pair[1])):
-        if owner in _passed_at and not history.defined_since(_passed_at[owner], name):
+        # A variable that passed may since have been changed on purpose, which its tests would take for a mistake.
+        if owner in _passed_at and not (callable(env.get(name)) and history.defined_since(_passed_at[owner], name)):
             continue
         with contextlib.suppress(FileNotFoundError, ValueError), contextlib.redirect_stdout(io.StringIO()):
             mistake = _run(run_tests, owner, env)[1]

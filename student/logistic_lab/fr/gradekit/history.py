@@ -29,6 +29,15 @@ class _Run:
             re.search(rf"(?m)^\W*(?:(?:def|class)\s+{name}\b|(?:\w+\s*,\s*)*{name}\s*(?:,[\w, ]*)?=(?!=))", self.source)
         )
 
+    def syntax_error(self) -> BaseException:
+        """IPython says only "incomplete input" where Python names the bracket that was left open."""
+        assert self.error
+        try:
+            ast.parse(self.source if "incomplete input" in str(self.error) else "")
+        except SyntaxError as error:
+            return error
+        return self.error
+
     def stopped_before(self, name: str) -> bool:
         """Whether its error kept the name from getting its last value."""
         if self.error is None or self.error.__traceback__ is None or not self.statements:
@@ -79,7 +88,7 @@ def failed_definition(name: str, question: Question) -> Mistake | None:
         if run is None or run.error is None or not run.stopped_before(name):
             break
         if isinstance(run.error, SyntaxError):
-            return from_error(run.error, {}, cause="syntax error", problem=words.SYNTAX_ERROR.fill(name=name))
+            return from_error(run.syntax_error(), {}, cause="syntax error", problem=words.SYNTAX_ERROR.fill(name=name))
         found = from_error(run.error, {}, cause="earlier cell", problem=words.CELL_FAILED.fill(name=name))
         name = unknown_name(run.error)
     return found

@@ -60,8 +60,8 @@ UNDEFINED = Hint(
     "{name} is not defined: keep the name that the handout gives, and run the cell that defines it.",
 )
 NEAR_NAME = Hint(
-    "votre notebook définit {near}, mais le test cherche {name}.",
-    "your notebook defines {near}, but the test looks for {name}.",
+    "Votre notebook définit {near}, mais le test cherche {name}.",
+    "Your notebook defines {near}, but the test looks for {name}.",
 )
 NOT_A_FUNCTION = Hint("Ce que le test appelle n'est pas une fonction.", "What the test calls is not a function.")
 NO_RETURN = Hint(
@@ -77,8 +77,8 @@ IS_NONE = Hint(
 )
 RAISES = Hint("Votre code lève une erreur.", "Your code raises an error.")
 READS_GLOBAL = Hint(
-    "votre fonction lit la variable globale {name}, alors que le test lui passe d'autres données en argument.",
-    "your function reads the global variable {name}, while the test passes it other data as arguments.",
+    "Votre fonction lit la variable globale {name}, alors que le test lui passe d'autres données en argument.",
+    "Your function reads the global variable {name}, while the test passes it other data as arguments.",
 )
 FORBIDDEN = Hint(
     "Cette question interdit {rule}, et votre réponse l'utilise : elle vaut 0 tant que c'est le cas.",
