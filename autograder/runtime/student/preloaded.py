@@ -100,7 +100,7 @@ class _Finder:
         if path is None and original and (found := PathFinder.find_spec(name)) and found.origin != original.origin:
             return None  # the submission has a module of this name
         spec = copy.copy(original) or ModuleSpec(name, None)
-        spec.loader = _Loader(self._hidden[name], original, lambda: self._reveal(name))  # type: ignore[assignment]
+        spec.loader = _Loader(self._hidden[name], original, lambda: self._reveal(name))
         return spec
 
     def _reveal(self, wanted: str) -> None:

@@ -120,9 +120,8 @@ class Session:
         if isinstance(error, MemoryError):
             self._stop("memory")
         started, self._started = self._started, time.monotonic()
-        if self._started - started > _SECONDS_TO_FILL_DISK and disk.folder_exceeds(
-            self._home, self._notebook.limits.disk
-        ):
+        was_slow = self._started - started > _SECONDS_TO_FILL_DISK
+        if was_slow and disk.folder_exceeds(self._home, self._notebook.limits.disk):
             self._stop("disk")
 
     def _stop(self, cause: str) -> NoReturn:
@@ -142,10 +141,8 @@ class Session:
             lines = [error.lineno or 1]
         line = lines[-1] + self._blank_lines if lines else self._line
         message = conditions.text_of(error).replace(self._folder, ".")[:1000]
-        send_report(
-            self._control,
-            CellError(self._cell, line, type(error).__name__, message, self._line, failures.frames(error)),
-        )
+        report = CellError(self._cell, line, type(error).__name__, message, self._line, failures.frames(error))
+        send_report(self._control, report)
 
     @property
     def _may_speak(self) -> bool:

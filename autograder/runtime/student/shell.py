@@ -42,8 +42,8 @@ class ExitCalled(SystemExit):
 
 
 class NotebookShell(ZMQInteractiveShell):
-    displayhook_class = Type(display.ResultHook)
-    display_pub_class = Type(display.Publisher)
+    displayhook_class: Any = Type(display.ResultHook)
+    display_pub_class: Any = Type(display.Publisher)
     observer: StatementObserver | None = None
     last_error: BaseException | None = None
     _depth = 0
