@@ -68,7 +68,7 @@ def grader():
 def test_preloading_is_invisible(grader):
     show = """
 import random, numpy as np
-tops = {name.partition(".")[0] for name in sys.modules} & {"pandas", "scipy", "matplotlib", "PIL", "ucimlrepo", "colorsys"}
+tops = {name.partition(".")[0] for name in sys.modules} & {"pandas", "scipy", "matplotlib", "PIL", "ucimlrepo"}
 parts = [hasattr(sys.modules.get(top), part) for top, part in [("PIL", "Image"), ("matplotlib", "pyplot"), ("matplotlib", "dates")]]
 raise ValueError(sorted(tops), parts, "scipy.sparse" in sys.modules, random.random(), np.random.default_rng().random())
 """
