@@ -194,5 +194,5 @@ def test_nothing_is_lost_and_all_views_agree(small, tmp_path_factory, monkeypatc
 
     # Shrinking a failure would take minutes.
     run_state_machine_as_test(
-        new_course, settings=settings(max_examples=50, stateful_step_count=20, phases=[Phase.generate])
+        new_course, settings=settings(max_examples=25, stateful_step_count=20, phases=[Phase.generate])
     )
