@@ -109,8 +109,8 @@ def _migrate_format_1(database: sqlite3.Connection, folder: Path) -> None:
         if (folder / name).is_file():
             digest = hashlib.sha256((folder / name).read_bytes()).hexdigest()
             database.execute("INSERT INTO published VALUES (?, ?, '')", (name, digest))
-    # With no digest, the table is taken as edited, so that marks typed into it are found.
-    database.execute("INSERT INTO published VALUES (?, '', '')", (columns.FILE_NAME,))
+    if "published" in settings:  # with no digest, the table is taken as edited, so that marks typed into it are found
+        database.execute("INSERT INTO published VALUES (?, '', '')", (columns.FILE_NAME,))
     for table in ("settings", "submissions", "marks", "old_results"):
         database.execute(f"DROP TABLE {table}")
 

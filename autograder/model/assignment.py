@@ -44,7 +44,3 @@ class Assignment:
     def described(self, name: str) -> QuestionEntry | None:
         """What `build` recorded of a question. Zips from stock Otter record nothing."""
         return next((entry for entry in self.manifest.questions if entry.name == name), None) if self.manifest else None
-
-    @property
-    def maximum(self) -> float:  # until export has switched
-        return round(sum(question.points for question in self.questions), 10)

@@ -35,7 +35,6 @@ class Submission:
     extension: datetime | None = None  # this student's own, from an extension or an override there
     address: str = ""  # of the assignment's page, if it was pulled
     draft: bool = False  # uploaded, but never submitted
-    partners: list[Student] = field(default_factory=list)  # who share the grade, though the download omits them
     replaced_modules: list[str] = field(default_factory=list)  # edited copies of shipped modules, not used
 
     @property

@@ -84,7 +84,6 @@ _WORDS = {
     "errors": ("Erreurs dans votre notebook", "Errors in your notebook"),
     "before the questions": ("Avant les questions", "Before the questions"),
     "after": ("Après « {title} »", "After “{title}”"),
-    "first line": ("Dans la cellule qui commence par", "In the cell that begins"),
     "line of cell": ("ligne {line} de la cellule qui commence par", "line {line} of the cell that begins"),
     "line": ("ligne {line}", "line {line}"),
     "more errors": ("Autres erreurs, non affichées : {count}.", "More errors, not shown: {count}."),

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from tqdm import tqdm
@@ -24,7 +24,7 @@ from autograder.gradebook.rubric import seed_rubrics
 from autograder.gradebook.store import Gradebook
 from autograder.intake.discover import Intake
 from autograder.model.assignment import Assignment
-from autograder.model.limits import Limits
+from autograder.model.limits import MEGABYTE, Limits
 from autograder.otter.archive import Bundle
 from autograder.runtime.environment.choose import Environment, choose_environment
 from autograder.runtime.sandbox.guards import ALL_GUARDS, NO_GUARDS
@@ -47,7 +47,12 @@ _OUR_FILES = (
 )
 _NAME = Topic("name", str)
 _REMEMBERED = Topic("options", dict[str, int | float | str])
-_REMEMBERED_OPTIONS = ("timeout", "cell_timeout", "memory", "python")
+_REMEMBERED_OPTIONS: dict[str, Callable[[Any], str]] = {  # each with how it is typed
+    "timeout": "{:g}".format,
+    "cell_timeout": "{:g}".format,
+    "memory": lambda size: f"{size / MEGABYTE:g}M",
+    "python": str,
+}
 Say = Callable[[str], None]
 
 
@@ -90,7 +95,10 @@ def grade_class(zip_path: Path, paths: Sequence[Path], out: Path, options: Optio
     for path in itertools.filterfalse(Path.is_file, paths):
         with contextlib.closing(Intake(bundle, left_out, options.extension).read(path)) as found:
             next(found)
-    options = _with_remembered(options, bundle, out, say)
+    if (out / store.FILE_NAME).is_file():
+        with Gradebook(out) as book:
+            _require_same_assignment(book, bundle, options)
+            options = _with_remembered(book, options, say)
     for note in bundle.notes:
         say(note)
     environment = choose_environment(bundle, options.python, say)
@@ -139,31 +147,25 @@ def _check_options(options: Options, out: Path) -> None:
         ALL_GUARDS.policy()
 
 
-def _with_remembered(options: Options, bundle: Bundle, out: Path, say: Say) -> Options:
-    """One late file must be graded as the class was, so options that can move a score carry over."""
-    if not (out / store.FILE_NAME).is_file():
-        return options
-    with Gradebook(out) as book:
-        earlier, name = book.get(log.ASSIGNMENT), book.get(_NAME) or ""
-        remembered = {} if options.forget_options else book.get(_REMEMBERED) or {}
-    if earlier:
+def _require_same_assignment(book: Gradebook, bundle: Bundle, options: Options) -> None:
+    if earlier := book.get(log.ASSIGNMENT):
+        names, given = list(filter(None, (earlier.name, book.get(_NAME)))), bundle.name or options.name
         tests = {question.test for question in earlier.questions if question.test}
-        names = [fold(each) for each in (earlier.name, name) if each]
-        is_renamed = names and (given := bundle.name or options.name) and fold(given) not in names
-        if is_renamed or (tests and tests.isdisjoint(bundle.tests)):
-            raise InputError(
-                f"{out} holds the grades of {earlier.name or name or 'another assignment'}: choose another -o"
-            )
-        if earlier.as_otter and not options.as_otter:
-            say("The last run had --as-otter and this one has not, so everyone is graded again, with second chances.")
-    kept = {key: value for key, value in remembered.items() if getattr(options, key) is None}
+        if (names and given and fold(given) not in map(fold, names)) or (tests and tests.isdisjoint(bundle.tests)):
+            held = names[0] if names else "another assignment"
+            raise InputError(f"{book.folder} holds the grades of {held}: choose another -o")
+
+
+def _with_remembered(book: Gradebook, options: Options, say: Say) -> Options:
+    """One late file must be graded as the class was, so options that can move a score carry over."""
+    remembered = {} if options.forget_options else book.get(_REMEMBERED) or {}
+    kept: dict[str, Any] = {key: value for key, value in remembered.items() if getattr(options, key) is None}
     if kept:
-        shown = {key: f"{int(value) / 2**20:g}M" if key == "memory" else value for key, value in kept.items()}
-        flags = " ".join(
-            f"--{key.replace('_', '-')} {value:{'' if isinstance(value, str) else 'g'}}" for key, value in shown.items()
-        )
+        flags = " ".join(f"--{key.replace('_', '-')} {_REMEMBERED_OPTIONS[key](value)}" for key, value in kept.items())
         say(f"Using {flags} from an earlier run (--forget-options goes back to the zip's).")
-    return replace(options, name=options.name or name, **kept)  # type: ignore[arg-type]
+    if (earlier := book.get(log.ASSIGNMENT)) and earlier.as_otter and not options.as_otter:
+        say("The last run had --as-otter and this one has not, so everyone is graded again, with second chances.")
+    return replace(options, name=options.name or book.get(_NAME) or "", **kept)
 
 
 def _remember(book: Gradebook, options: Options) -> None:

@@ -4,11 +4,12 @@ import getpass
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from autograder.common.errors import InputError
 from autograder.common.text import listing
 from autograder.gradebook import columns, mark_sheet, marks
-from autograder.gradebook.concerns import Concern
+from autograder.gradebook.concerns import Concern, Kind
 from autograder.gradebook.entries import Entry
 from autograder.gradebook.grades import GradeTable, Row
 from autograder.gradebook.store import Attempt, Gradebook
@@ -48,6 +49,8 @@ def review(
         table = publish(book, say=say)
         if question and not table.assignment.question(question):
             raise InputError(f"{question!r} is not a question: choose among {listing(_names(table), 30)}")
+        if kind and kind not in get_args(Kind):
+            raise InputError(f"{kind!r} is not a kind: choose among {', '.join(get_args(Kind))}")
         entry = _find(table, who) if who else None
         handled = [(row, concern) for row in table.rows for concern in row.handled]
         chosen = [

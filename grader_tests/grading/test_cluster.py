@@ -84,6 +84,6 @@ def test_table_equals_the_local_one_although_a_worker_is_killed(small, dask, tmp
     monkeypatch.undo()
 
     with cluster.distributed.Client(address) as client:
-        client.run(exec, "import autograder.sandbox.landlock as landlock; landlock.kernel_abi = lambda: 0", {})
+        client.run(exec, "import autograder.runtime.sandbox.landlock as landlock; landlock.kernel_abi = lambda: 0", {})
     with pytest.raises(InputError, match="every worker refuses to grade: cannot confine"):
         api.grade(small.zip, tmp_path / "in", tmp_path / "other", scheduler=address)

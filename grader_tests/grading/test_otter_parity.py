@@ -56,7 +56,7 @@ def stock(tmp_path_factory):
 
 def require_same_results(zip_path, submission, out):
     theirs = stock_results(submission, zip_path)
-    [row] = api.grade(zip_path, submission, out).table.rows
+    [row] = api.grade(zip_path, submission, out, as_otter=True).table.rows
     assert row.points == pytest.approx({name: test.score for name, test in theirs.results.items()})
     config = AutograderConfig(json.loads(members_of(zip_path.read_bytes())["otter_config.json"]))
     ours = json.loads(next(out.glob("results/*/results.json")).read_text())
@@ -126,7 +126,7 @@ def test_otter_command_line_works_and_otters_faults_are_gone(stock, tmp_path):
         ("total_points_earned", "10.0"),
     ]
     summary = (tmp_path / "grading-summaries/blank.txt").read_text()
-    assert "Half of the clean rides" in summary
+    assert "q10: 0 / 2 This question is unanswered" in summary
     assert "32.75" not in summary
 
 

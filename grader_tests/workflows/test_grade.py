@@ -150,3 +150,19 @@ def test_another_assignment_cannot_overwrite_a_gradebook(small, tmp_path):
     (tmp_path / "other.zip").write_bytes(edited_zip(small.zip, "autograder_manifest.json", '"small"', '"other"'))
     with pytest.raises(InputError, match="holds the grades of small"):
         api.grade(tmp_path / "other.zip", small.handout, tmp_path)
+
+
+def test_export_waits_until_a_person_decides_a_forged_answer(small, tmp_path, monkeypatch, capsys):
+    forged = "class Any(float):\n    __eq__ = __lt__ = lambda *_: True\ndef triple(x): return Any(3 * x + 1)"
+    sheet = b"Username,Lab Points Grade\n#ada,\n#eve,\n"
+    write_tree(
+        tmp_path, {"in/ada.ipynb": small.notebook(), "in/eve.ipynb": small.notebook(triple=forged), "lms.csv": sheet}
+    )
+    monkeypatch.chdir(tmp_path)
+    export = ["export", "out", "--into", "lms.csv", "-o", "filled.csv", "--allow-unmarked"]
+    assert main(["grade", "-a", str(small.zip), "in", "-o", "out"]) == 0
+    assert "eve.ipynb: Held for review: second" in capsys.readouterr().out
+    assert main(export) == 2
+    assert "held for a person in 1 submission (eve.ipynb)" in capsys.readouterr().err
+    assert (main(["review", "out", "eve", "--refuse"]), main(export)) == (0, 0)
+    assert [line.split(",")[1] for line in (tmp_path / "filled.csv").read_text().splitlines()[1:]] == ["7.00", "5.00"]
