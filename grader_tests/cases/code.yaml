@@ -2,6 +2,7 @@
 #   middle: a cell (number 7) between the first two questions     triple: the answer to `second`
 #   second: its points, if not 2 (the other questions must keep theirs)
 #   stop: the limit, then the cell and line or the question       error: its kind and line
+#   because: what the failed test says, if nothing was stopped
 #   forgiven: a doctest heard more printing than it expected, and only leniency gave the points
 
 endless loop: {middle: "x = 1\nwhile True: pass", stop: [time, 7, 2]}
@@ -46,7 +47,7 @@ many threads:
 
 exit: {triple: "exit()\ndef triple(x): return 3 * x"}
 sys.exit: {middle: "import sys\nsys.exit(1)", error: [SystemExit, 2]}
-sys.exit in a function: {triple: "import sys\ndef triple(x): sys.exit()", second: 0}
+sys.exit in a function: {triple: "import sys\ndef triple(x): sys.exit()", second: 0, because: SystemExit}
 os._exit: {middle: "os._exit(0)", stop: [exit, 7, 1]}
 os._exit in a function: {triple: "def triple(x): os._exit(0)", second: 0, stop: [exit, second]}
 segmentation fault: {middle: "import ctypes\nctypes.string_at(0)", stop: [crash, 7, 2]}
@@ -54,7 +55,7 @@ segmentation fault in a function: {triple: "import ctypes\ndef triple(x): ctypes
 killing its own group: {middle: "os.kill(0, 9)", stop: [crash, 7, 1]}
 death with a child left: {middle: "import time\nif os.fork() == 0: time.sleep(60)\nos._exit(0)", stop: [exit, 7, 3]}
 bare fork: {middle: "os.fork()"}
-runaway recursion: {triple: "def triple(x): return triple(x)", second: 0}
+runaway recursion: {triple: "def triple(x): return triple(x)", second: 0, because: RecursionError}
 
 event loop stopped: {middle: "import asyncio\nasyncio.get_running_loop().stop()\nawait asyncio.sleep(0.01)"}
 every task cancelled: {middle: "import asyncio\nfor task in asyncio.all_tasks(): task.cancel()"}

@@ -32,6 +32,8 @@ def test_case_gets_its_result(small, graders, name, mode):
     result = graders[mode].grade(work, replace(LIMITS, cell_seconds=0.5) if cause == "time" else LIMITS)
     assert result.scores == {**FULL, "second": case.get("second", 2)}
     assert ("lenient doctest" in [chance.kind for chance in result.second_chances]) == case.get("forgiven", False)
+    for verdict in result.verdicts["second"]:
+        assert verdict.passed or (f"Stopped: {cause}" if cause else case["because"]) in verdict.message
     assert result.stops == (
         [Stop(cause, *place) if len(place) == 2 else Stop(cause, question=place[0])] if cause else []
     )

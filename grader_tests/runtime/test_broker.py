@@ -2,13 +2,17 @@
 
 import errno
 import os
+import tempfile
 import uuid
 
 import pytest
 
 from autograder import api
+from autograder.grading.grader import Grader
 from autograder.model.limits import MEGABYTE, Limits
 from autograder.model.result import Hold, Stop
+from autograder.otter.archive import Bundle
+from autograder.runtime.environment.choose import current_environment
 from autograder.runtime.sandbox import notifications
 from support import FULL
 
@@ -78,6 +82,14 @@ assert libc.fchmod(999, 0) == libc.chmod(b"", 0) == libc.truncate(b"data", ctype
 def test_points_lost_to_a_limit_of_ours_are_held(small, graders, mode, triple, feature):
     result = graders[mode].grade(small.work(triple=triple), Limits())
     assert result.holds == [Hold("second", "sandbox limit", 2, feature)]
+
+
+def test_folder_too_deep_for_a_socket_holds_what_it_costs(small, tmp_path, monkeypatch):
+    (deep := tmp_path / ("deep" * 20)).mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(deep))
+    with Grader(Bundle.open(small.zip), current_environment(), []) as grader:
+        result = grader.grade(small.work(triple="import multiprocessing\nmultiprocessing.Manager()" + RIGHT), Limits())
+    assert [(hold.question, "too long" in hold.detail) for hold in result.holds] == [("second", True)]
 
 
 def test_limit_of_ours_that_costs_nothing_holds_nothing(small, graders):

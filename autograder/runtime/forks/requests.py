@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.runtime.sandbox.confine import Policy
+from autograder.runtime.sandbox.policy import Policy
 from autograder.runtime.wire.messages import RunNotebook
 
 

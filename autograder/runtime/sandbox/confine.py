@@ -10,9 +10,9 @@ import site
 import struct
 import sys
 import sysconfig
-from dataclasses import dataclass
 
 from autograder.runtime.sandbox import landlock, libc
+from autograder.runtime.sandbox.policy import Policy
 
 # Not all of /usr: containers keep their application, and so the TA's files, in /usr/src.
 _SYSTEM_PATHS = """
@@ -23,17 +23,6 @@ _SYSTEM_PATHS = """
     /sys/devices/system/cpu /sys/fs/cgroup
 """
 _NEW_LISTENER, _WAIT_KILLABLE = 8, 32
-
-
-@dataclass(frozen=True)
-class Policy:
-    """The guards as plain data, since the course's environment need not have pyseccomp."""
-
-    landlock: landlock.Features | None
-    drop_capabilities: bool
-    seccomp_call: int
-    student_filter: bytes  # empty for none
-    server_filter: bytes
 
 
 def installation_paths() -> list[str]:

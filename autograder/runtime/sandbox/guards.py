@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from autograder.common.errors import InputError
 from autograder.runtime.sandbox import landlock, syscalls
-from autograder.runtime.sandbox.confine import Policy
 from autograder.runtime.sandbox.landlock import NEWEST_ABI
+from autograder.runtime.sandbox.policy import Policy
 
 WAYS_FORWARD = (
     "Grade on Linux 5.13 or later, under WSL2 (with NAT networking, not mirrored) or in the project's "

@@ -26,6 +26,8 @@ from autograder.runtime.student.shell import ExitCalled, NotebookShell
 from autograder.runtime.student.streams import Sink
 from autograder.runtime.wire.messages import PROGRESS, Check, End, PlannedCell, RunNotebook, Unsupported, send_report
 
+_LONGEST_HOME_FOR_SOCKETS = 107 - len("/pymp-12345678/listener-12345678")
+_USERS_OF_SOCKETS = ("multiprocessing.managers", "multiprocessing.forkserver")
 _SECONDS_TO_FILL_DISK = 0.02  # a quicker statement is not worth a look at the folder
 
 
@@ -134,8 +136,8 @@ class Session:
 
     def _report(self, error: BaseException) -> None:
         frames = list(traceback.walk_tb(error.__traceback__))
-        if isinstance(error, OSError) and any(frame.f_globals.get("__name__") == "pty" for frame, _ in frames):
-            send_report(self._control, Unsupported("a pseudo-terminal"))
+        if feature := self._limit_behind(error, {frame.f_globals.get("__name__") for frame, _ in frames}):
+            send_report(self._control, Unsupported(feature))
         lines = [line for frame, line in frames if frame.f_code.co_filename == self._filename]
         if not lines and isinstance(error, SyntaxError):
             lines = [error.lineno or 1]
@@ -143,6 +145,16 @@ class Session:
         message = conditions.text_of(error).replace(self._folder, ".")[:1000]
         report = CellError(self._cell, line, type(error).__name__, message, self._line, failures.frames(error))
         send_report(self._control, report)
+
+    def _limit_behind(self, error: BaseException, modules: set[object]) -> str:
+        """What we could not give, where the broker never hears of the attempt."""
+        if not isinstance(error, OSError | EOFError):
+            return ""
+        if "pty" in modules:
+            return "a pseudo-terminal"
+        if len(self._home) > _LONGEST_HOME_FOR_SOCKETS and not modules.isdisjoint(_USERS_OF_SOCKETS):
+            return "multiprocessing's sockets, for which the path of the grader's TMPDIR is too long"
+        return ""
 
     @property
     def _may_speak(self) -> bool:

@@ -24,7 +24,7 @@ from autograder.runtime.forks.requests import (
     Setup,
     ShareCells,
 )
-from autograder.runtime.sandbox.confine import Policy
+from autograder.runtime.sandbox.policy import Policy
 from autograder.runtime.supervisor import plan, preload
 from autograder.runtime.supervisor.parent import WarmParent
 
