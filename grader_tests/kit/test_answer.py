@@ -1,9 +1,12 @@
 """Calling a student's code: the cause that is given, and what may reach a feedback page."""
 
+import sys
+import types
+
 import numpy as np
 import pytest
 
-from autograder.kit.api import Hint, Mistake, call, same_as_solution, variable
+from autograder.kit.api import Hint, Mistake, call, enter, same_as_solution, variable
 
 ACCOUNT = """
 class Account:
@@ -104,3 +107,42 @@ def test_multiple_choice_gives_nothing_away():
 def test_no_inputs_are_refused():
     with pytest.raises(ValueError, match="every answer would pass"):
         same_as_solution(notebook("def f(): pass"), "f", [])
+
+
+@pytest.fixture
+def against(monkeypatch):
+    """Starts a test of the second source, with the first as the solution."""
+
+    def start(right, answer):
+        reference = types.ModuleType("reference")
+        exec(right, vars(reference))
+        monkeypatch.setitem(sys.modules, "reference", reference)
+        enter("q", notebook(answer))
+
+    yield start
+    enter("", {})
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [("return v[0]", "return v[-1]"), ("v.sort()", "v.sort(reverse=True)"), ("print(v[0])", "print(v[1])")],
+)
+def test_the_same_as_the_solution_in_its_result_or_its_effects(against, right, wrong):
+    def inputs(random):
+        return random.permutation(5).tolist()
+
+    against(f"def f(v): {right}", f"def f(v): {right}")
+    same_as_solution("f", inputs)
+    against(f"def f(v): {right}", f"def f(v): {wrong}")
+    assert mistake_of(lambda: same_as_solution("f", inputs)).cause in ("wrong value", "wrong order")
+
+
+def test_every_step_on_an_object_is_taken_on_the_solutions_too(against):
+    for answer, balance in ((ACCOUNT, None), (ACCOUNT.replace("-=", "+="), "-5")):
+        against(ACCOUNT, answer)
+        account = call("Account")
+        account.method("take", 5)
+        if balance:
+            assert mistake_of(account.attribute("balance").same_as_solution).expected == balance
+        else:
+            account.same_as_solution()

@@ -1,1 +1,1 @@
-"""The build steps that give an assignment the kit, and the examples that `autograder new` starts from."""
+"""The `gradekit` that is installed, and the examples that `autograder new` starts from."""

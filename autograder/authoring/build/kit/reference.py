@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterable
 
+from autograder.authoring.build.kit.code import first_language, notebook_statements, test_nodes, words_of
 from autograder.authoring.build.master import Master
-from autograder.authoring.kit.code import first_language, notebook_statements, test_nodes, words_of
 from autograder.kit.statements import Statement, in_own_scope, parse
 
 FILE_NAME = "reference.py"

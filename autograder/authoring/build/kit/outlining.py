@@ -5,9 +5,15 @@ import keyword
 import re
 from collections.abc import Mapping
 
+from autograder.authoring.build.kit.code import (
+    MasterStatement,
+    first_language,
+    notebook_statements,
+    test_nodes,
+    words_of,
+)
 from autograder.authoring.build.master import Master, MasterQuestion, blaming
 from autograder.authoring.build.questions import is_hidden
-from autograder.authoring.kit.code import MasterStatement, first_language, notebook_statements, test_nodes, words_of
 from autograder.common.errors import InputError
 from autograder.kit.outline import Outline, Question
 from autograder.kit.rules import KEYWORDS, first_breach
