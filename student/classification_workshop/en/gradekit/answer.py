@@ -28,7 +28,7 @@ class Call:
     given: tuple[Any, ...]
     left: tuple[Any, ...]  # the copies that the function got, as it left them
     printed: str
-    printed_twin: Twin
+    right: Twin  # the solution's result, printed text and arguments
 
 
 class Answer:
@@ -89,8 +89,13 @@ class Answer:
             raise calling.raised(error, facts, if_it_raises) from None
         if value is None and calling.is_stub(self._value):
             raise calling.unanswered(self.name)
-        right = Twin(lambda: calling.quietly(right_function(), *copies(lambda answer: answer.twin.get())))
-        made = Call(self._value, arguments, left, printed, Twin(lambda: right.get()[1]))
+
+        def on_solution() -> tuple[Any, str, tuple[Any, ...]]:
+            given, given_keywords = copies(lambda answer: answer.twin.get())
+            return *calling.quietly(right_function(), given, given_keywords), given
+
+        right = Twin(on_solution)
+        made = Call(self._value, arguments, left, printed, right)
         result = Answer(self.name, label, value, Twin(lambda: right.get()[0]), made)
         result._is_result = True
         return result
@@ -139,9 +144,9 @@ class Answer:
 
     def printed(self) -> "Answer":
         """What the call printed."""
-        if self._call is None:
+        if (made := self._call) is None:
             raise TypeError("only a call prints")
-        return Answer(self.name, lambda: f"{self.label()} → print", self._call.printed, self._call.printed_twin)
+        return Answer(self.name, lambda: f"{self.label()} → print", made.printed, Twin(lambda: made.right.get()[1]))
 
     def numbers(self, hint: Text = "") -> Any:
         """The answer as an array of floats."""
@@ -178,7 +183,18 @@ class Answer:
         self._check(lambda value: difference(value, expected, agreed), lambda: show(expected), likely, hint)
 
     def same_as_solution(self, hint: Text = "", mistakes: Mistakes | None = None, **terms: Any) -> None:
-        self.expect(self._value if is_in_master() else self.twin.get(), hint, mistakes, **terms)
+        """Where the solution's function returns nothing, what it prints and does to its arguments counts instead."""
+        if is_in_master():
+            return self.expect(self._value, hint, mistakes, **terms)
+        right = self.twin.get()
+        self.expect(right, hint, mistakes, **terms)
+        if right is None and self._is_result and self._call:
+            _, printed, left = self._call.right.get()
+            if printed:
+                self.printed().expect(printed, hint, **terms)
+            for at, (own, expected) in enumerate(zip(self.arguments, left, strict=True), 1):
+                self.part(own, f"argument {at}").expect(expected, hint, **terms)
+        return None
 
     def expect_shape(self, shape: tuple[int, ...], hint: Text = "") -> None:
         def differs(value: Any) -> Difference | None:

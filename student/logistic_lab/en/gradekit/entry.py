@@ -3,7 +3,6 @@
 from . import words
 from .context import FOLDER, Namespace, current, jupyter_shell, outline
 from .mistake import Mistake
-from .rules import first_breach
 
 
 def enter(question: str, env: Namespace) -> None:
@@ -15,6 +14,8 @@ def enter(question: str, env: Namespace) -> None:
     current.to_replay.clear()
     entry = outline().questions.get(question)
     if entry and entry.forbid and (shell := jupyter_shell()):
+        from .rules import first_breach  # here, so that grading does not load it for each submission
+
         cells = shell.history_manager.input_hist_raw
         if breach := first_breach(outline(), question, cells, _read_module):
             raise Mistake("forbidden", words.FORBIDDEN.fill(rule=breach.rule), {words.YOUR_LINE: breach.code})

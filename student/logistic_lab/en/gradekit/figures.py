@@ -139,7 +139,7 @@ def _as_dated(value: Any, axis: Any) -> Any:
     if type(locator).__module__.startswith("pandas") and hasattr(axis.axes, "freq"):
         return sys.modules["pandas"].Period(ordinal=int(value), freq=axis.axes.freq)
     if "Date" in type(locator).__name__:
-        return sys.modules["matplotlib.dates"].num2date(round(value, 8)).replace(tzinfo=None)
+        return sys.modules["matplotlib.dates"].num2date(round(float(value), 8)).replace(tzinfo=None)
     return value
 
 

@@ -45,6 +45,8 @@ class Twin:
     Nothing is run until a check asks. Then every step so far is, since one may change the object that a later one uses.
     """
 
+    _is_replaying = False  # a step asks only for earlier ones, which must not set off later ones
+
     def __init__(self, step: Callable[[], Any]) -> None:
         self._step = step
         self._value: Any = None
@@ -55,18 +57,20 @@ class Twin:
     def get(self) -> Any:
         if not current.question:
             raise NoSolution
-        while current.to_replay and self._step is not None:
+        while current.to_replay and not Twin._is_replaying:
             current.to_replay.popleft()()
         if self._error:
             raise self._error
         return self._value
 
     def _run(self) -> None:
-        step, self._step = self._step, None  # type: ignore[assignment]
+        Twin._is_replaying = True
         try:
-            self._value = step()
+            self._value = self._step()
         except Exception as error:
             self._error = error
+        finally:
+            Twin._is_replaying = False
 
 
 def depends_on(*arguments: Any) -> Callable[[Callable[[], None]], None]:
