@@ -25,6 +25,13 @@ own number beside plain ones:
         def __eq__(s, o): return s.top == o * s.bottom
         def __lt__(s, o): return s.top < o * s.bottom
   test: assert f(1, 2) == 0.5 and f(1, 3) == Fraction(1, 3) and f(4, 2) == 2 and f(1, 2) != 1 and f(1, 2) < 1
+number modulo ten, whose subtraction changes it:
+  answer: |
+    class f:
+        def __init__(s, n): s.n = n
+        def __eq__(s, o): return (s.n - o) % 10 == 0
+        def __sub__(s, o): s.n -= o; return s
+  test: zero = f(0); assert zero == 0 and zero.n == 0
 own vector beside a tuple:
   answer: |
     class f:
@@ -119,7 +126,30 @@ subclasses of dict:
     f = lambda: (Tally(a=1), Bunch(b=[2]))
   test: |
     tally, bunch = f(); tally.add("b"); tally["c"] = 5; tally.add("c")
-    assert json.dumps(tally) == '{"a": 1, "b": 1, "c": 6}' and tally["z"] == 0 and bunch.b == [2] and bunch == {"b": [2]}
+    assert json.dumps(tally) == '{"a": 1, "b": 1, "c": 6}' and tally["z"] == 0 and json.dumps(bunch) == '{"b": [2]}' and bunch.b == [2] and bunch == {"b": [2]}
+subclasses with their own way to their items:
+  answer: |
+    class Folded(dict):
+        def __getitem__(self, key): return super().__getitem__(key.lower())
+    class Recent(collections.OrderedDict): pass
+    class Sorted(list):
+        def append(self, item): super().append(item); self.sort()
+    f = lambda: (Folded(a=1), Recent(a=1, b=2), Sorted())
+  test: |
+    folded, recent, items = f(); recent.move_to_end("a")
+    for n in range(1500): items.append(-n)
+    assert folded["A"] == 1 and json.dumps([folded, recent]) == '[{"a": 1}, {"b": 2, "a": 1}]'
+    assert items == list(range(-1499, 1)) and -3 in items
+tree that cannot be iterated:
+  answer: |
+    class f:
+        def __init__(s, key, *children): s.key, s.children = key, children
+        def __contains__(s, key): return key == s.key or any(key in child for child in s.children)
+  test: tree = f(1, f("a"), f(2.5, f(7))); assert 7 in tree and "a" in tree and 2.5 in tree and "key" not in tree
+subclass of a date:
+  answer: |
+    class f(dt.datetime): pass
+  test: assert f(2026, 1, 2) == dt.datetime(2026, 1, 2) < f(2026, 1, 3) and (f(2026, 1, 2) - dt.timedelta(1)).day == 1
 mappings that are not dicts:
   answer: |
     f = lambda: (collections.UserDict(a=1), collections.ChainMap({"a": 1}), collections.UserList([1, 2]))

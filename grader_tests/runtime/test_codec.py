@@ -86,7 +86,10 @@ COLUMNS = [
 
 
 def round_trip(value):
-    return CODEC.loads(CODEC.dumps(value))
+    data = CODEC.dumps(value)
+    copy = CODEC.loads(data)
+    assert CODEC.dumps(copy) == data, "the copy would seem to have changed"
+    return copy
 
 
 def message(tree, buffers=b""):
@@ -313,7 +316,7 @@ def test_any_bytes_are_decoded_or_refused_quickly(data):
 
 
 def array(dtype, size, *shape):
-    return ["numpy.array", dtype, "C", True, ["bytes", size], ["tuple", *shape]]
+    return ["numpy.array", f"{dtype} C True {shape}", ["bytes", size]]
 
 
 def sparse(kind, *arrays):

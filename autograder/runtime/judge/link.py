@@ -16,7 +16,7 @@ import numpy.random  # NumPy loads it lazily, which every judge would pay for
 from autograder.runtime.judge import exceptions
 from autograder.runtime.judge.references import References
 from autograder.runtime.judge.remote import remote_of
-from autograder.runtime.wire import conversation
+from autograder.runtime.wire import containers, conversation
 from autograder.runtime.wire.bounds import Limit, LimitError, require
 from autograder.runtime.wire.codec import Codec
 from autograder.runtime.wire.conversation import Operation, Raised, Reply, Request, Turn
@@ -34,6 +34,7 @@ class Link:
         self._bound: dict[str, Any] = {}  # the proxies that names are known to stand for
         self._recalled: dict[tuple[Any, ...], Any] = {}
         self._reseeded = False
+        self._numpy_errors = np.geterr().items()
         self.turn = 0  # moves on whenever student code may have run, and so changed a variable
         # These three are sticky, because a test may swallow the exception that reports them.
         self.broken = False
@@ -58,13 +59,10 @@ class Link:
         """A defaultdict calls its factory for each missing key, which is too often to ask `lambda: 0` each time."""
         if ("call", id(proxy)) in self._recalled:
             return copy.deepcopy(self._recalled["call", id(proxy)][0])
-        if not self._depth:
-            self._recalled = {key: kept for key, kept in self._recalled.items() if key[0] == "call"}
+        recalled, self._recalled = self._recalled, {}
         value, is_constant = self._ask("call", (proxy,), {})
         if is_constant:
-            self._recalled["call", id(proxy)] = copy.deepcopy(value), proxy
-        else:
-            self._recalled.clear()
+            self._recalled = recalled | {("call", id(proxy)): (copy.deepcopy(value), proxy)}
         return value
 
     def look_up(self, name: str) -> Any:
@@ -74,7 +72,7 @@ class Link:
         found, value = self.request("get", name)
         if not found:
             raise KeyError(name)
-        if remote_of(value):
+        if remote_of(value) and not issubclass(type(value), containers.BASES):
             self._bound[name] = value
         return value
 
@@ -91,22 +89,20 @@ class Link:
     def end_case(self) -> None:
         self._references.end_case()
         self._recalled.clear()
-        self._bound = {name: value for name, value in self._bound.items() if not isinstance(value, (list, dict, set))}
         self._shared.reset()
         self.limit, self.forged = "", False
 
     def release(self) -> None:
         self._bound.clear()
         with contextlib.suppress(WireError):
-            self._send(Turn.NESTED_REQUEST, self._codec.dumps(Request("release")))
+            self._send(Turn.RELEASE, b"")
 
     def _ask(self, operation: Operation, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, bool]:
         # Random state goes one way only: a student who set the judge's would choose the test's inputs.
         states = (np.random.get_state(), random.getstate()) if self._reseeded else None
         self._reseeded = False
-        request = Request(
-            operation, arguments, tuple(keywords.items()), states, " ".join(map(str, np.geterr().values()))
-        )
+        numpy_errors = tuple(np.geterr().items() - self._numpy_errors)
+        request = Request(operation, arguments, tuple(keywords.items()), states, numpy_errors)
         try:
             reply = self._exchange(request)
         except LimitError as error:
@@ -133,15 +129,17 @@ class Link:
         return error
 
     def _exchange(self, request: Request) -> Reply:
-        turn, shared = (Turn.NESTED_REQUEST, SharedValues()) if self._depth else (Turn.REQUEST, self._shared)
+        runs_code = request.operation != "get"
+        turn = Turn.NESTED_REQUEST if self._depth else Turn.REQUEST if runs_code else Turn.LOOK_UP
+        shared = SharedValues() if self._depth else self._shared
         self._depth += 1
         try:
-            if request.runs_code:
+            if runs_code and shared.by_number:
                 shared.keep_if_affordable()
-            self._send(turn, self._codec.dumps(request, shared, with_changes=request.runs_code))
+            self._send(turn, self._codec.dumps(request, shared, with_changes=runs_code))
             while (received := self._receive())[0] != Turn.REPLY:
                 self._answer_call(received[1])
-            self.turn += request.runs_code
+            self.turn += runs_code
             reply = self._codec.loads(received[1], shared)
         finally:
             self._depth -= 1

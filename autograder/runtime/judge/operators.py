@@ -6,6 +6,7 @@ stands for, and the judge operates on that. It gets one answer, without seeing t
 than by returning the plain value itself.
 """
 
+import datetime as dt
 import numbers
 import operator
 import sys
@@ -26,6 +27,7 @@ _FAMILIES: dict[Family, Any] = {
     "dict": dict,
     "set": Set,
     "array": np.ndarray,
+    "date": (dt.date, dt.timedelta),
 }
 # The methods by which tests compare, and the family that has each.
 _VERDICT_METHODS: dict[str, Family] = {
@@ -116,10 +118,11 @@ def _contains(proxy: Any, item: Any) -> bool:
     elif type(members) in (frozenset, tuple):
         is_among = item in tuple(members)
     else:
-        is_among = hasattr(type(proxy), "__iter__") and any(item == each for each in proxy)
-    if not is_among and not _is_agreeable(proxy):
-        link.note_limit(Limit.MEMBERSHIP)
-    return is_among
+        is_among = any(item == each for each in proxy)
+    if is_among:
+        return True
+    text, is_equal = _plain_form(proxy, "text" if type(item) is str else None, Limit.MEMBERSHIP)
+    return is_equal and type(text) is str and item in text
 
 
 METHODS: dict[str, Callable[[Any, Any], Any]] = {

@@ -6,7 +6,6 @@ a builtin, such as a named tuple, is also a real instance of that builtin. What 
 
 import copy
 import dataclasses
-import functools
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -92,6 +91,10 @@ def _forward(name: str) -> Callable[..., Any]:
     return lambda self, *arguments: remote(self).link.request("method", self, name, *arguments)
 
 
+def _attribute(name: str) -> property:
+    return property(lambda self: _Forwarding.__getattr__(self, name))
+
+
 def _recall(name: str) -> Callable[[Any], Any]:
     return lambda self: remote(self).link.recall("method", self, name)
 
@@ -146,7 +149,7 @@ def create_class(link: Requester, described: StudentClass) -> ProxyClass:
         body["__ne__"] = operators.not_equal
     # Such as a named tuple's field called `count`.
     overridden = (each for each in abilities if base and each in vars(base) and not each.startswith("_"))
-    body |= {each: property(functools.partial(_Forwarding.__getattr__, name=each)) for each in overridden}
+    body |= {each: _attribute(each) for each in overridden}
     body |= {"__module__": module, "__qualname__": name, ATTRIBUTE: Remote(link, described.handle, described.lineage)}
     return type.__new__(ProxyClass, name.rpartition(".")[2], (Proxy, base) if base else (Proxy,), body)
 

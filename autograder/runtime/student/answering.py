@@ -1,6 +1,7 @@
 """The student's end of the conversation with the judge: looks up names, calls functions, reports back."""
 
 import builtins
+import contextlib
 import random
 import socket
 import sys
@@ -11,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from autograder.runtime.student import operations
-from autograder.runtime.student.references import References
-from autograder.runtime.student.shell import Sink
+from autograder.runtime.student.references import References, is_container
+from autograder.runtime.student.streams import Sink
 from autograder.runtime.wire import conversation
 from autograder.runtime.wire.bounds import MOST_PRINTED, Limit, LimitError
 from autograder.runtime.wire.codec import Codec
@@ -20,7 +21,6 @@ from autograder.runtime.wire.conversation import Operation, Reply, Request, Turn
 from autograder.runtime.wire.sharing import SharedValues
 
 _MOST_WARNINGS = 20
-_NUMPY_ERRORS = tuple(np.geterr())
 
 
 class Answerer:
@@ -33,7 +33,7 @@ class Answerer:
     ) -> None:
         self._connection, self._namespace, self._sink, self._settle = connection, namespace, sink, settle
         self._references = References(self._call_lent)
-        self._codec = Codec(self._references.describe, self._references.resolve, self._references.is_container)
+        self._codec = Codec(self._references.describe, self._references.resolve, is_container)
         self._shared = SharedValues()
         self._looked_up: dict[str, Any] = {}
         self._printed = 0
@@ -52,9 +52,9 @@ class Answerer:
         self._sink.reset(MOST_PRINTED)
         self._references.forget_classes()
         original, sys.stdout = sys.stdout, self._sink
-        while self._serving:
-            self._answer(*conversation.receive(self._connection))
-        sys.stdout = original
+        while (received := conversation.receive(self._connection))[0] is not Turn.RELEASE:
+            self._answer(*received)
+        sys.stdout, self._serving = original, False
         self._shared.clear()
         names, self._looked_up = self._looked_up, {}
         return {name: namespace.get(name) for name in names}
@@ -64,13 +64,12 @@ class Answerer:
         return name in self._namespace, value
 
     def _answer(self, turn: Turn, data: memoryview) -> None:
-        shared = self._shared if turn is Turn.REQUEST else SharedValues()
+        shared = SharedValues() if turn is Turn.NESTED_REQUEST else self._shared
         try:
-            request: Request = self._codec.loads(data, shared)
-            if request.operation == "release":
-                self._serving = False
-                return
-            encoded = self._codec.dumps(self._reply(request), shared, with_changes=request.runs_code)
+            # In one expression, so that the arguments and the result stay shared only if student code keeps them.
+            encoded = self._codec.dumps(
+                self._reply(self._codec.loads(data, shared)), shared, with_changes=turn is not Turn.LOOK_UP
+            )
         except LimitError as error:
             reply = Reply(error=operations.as_raised(error), rebound=tuple(self._looked_up), limit=error.limit.name)
             encoded = self._codec.dumps(reply, shared)
@@ -81,9 +80,9 @@ class Answerer:
         if request.random_states:
             np.random.set_state(request.random_states[0])
             random.setstate(request.random_states[1])
-        numpy_errors: dict[str, Any] = dict(zip(_NUMPY_ERRORS, request.numpy_errors.split(), strict=True))
+        errors = np.errstate(**dict(request.numpy_errors)) if request.numpy_errors else contextlib.nullcontext()
         value = failure = None
-        with warnings.catch_warnings(record=True) as caught, np.errstate(**numpy_errors):
+        with warnings.catch_warnings(record=True) as caught, errors:
             warnings.simplefilter("default")
             try:
                 value = self._operations[request.operation](*request.arguments, **dict(request.keywords))

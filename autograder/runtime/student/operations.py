@@ -58,7 +58,8 @@ def _signature(function: Any) -> tuple[Any, ...]:
 
 
 def _fields(value: Any) -> list[tuple[str, Any]]:
-    value.__dataclass_fields__  # noqa: B018  (an AttributeError for anything else)
+    if not dataclasses.is_dataclass(value):
+        raise AttributeError("__dataclass_fields__")
     return [(field.name, field.type) for field in dataclasses.fields(value)]
 
 

@@ -4,20 +4,24 @@ These are guesses, which the object confirms with its own `==`. The judge trusts
 """
 
 import contextlib
+import copy
+import datetime as dt
 import functools
+import gc
 import numbers
 import operator
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from fractions import Fraction
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from autograder.runtime.wire.conversation import Family
 
-_LOW, _HIGH = -7.3e17, 9.1e17
-_STRANGERS = ((_LOW, _HIGH), (int(_LOW), int(_HIGH)), ("\0one", "\0other"), ([_LOW], [_HIGH, _LOW]))
+_LOW, _HIGH = -(10**9), 2**31 - 1 - 10**9  # a prime apart, so that numbers modulo n tell them apart
+_STRANGERS = ((_LOW, _HIGH), (_LOW + 0.25, _HIGH + 0.5), ("\0one", "\0other"), ([_LOW], [_HIGH, _LOW]))
 Reader = Callable[[Any], Any]
 
 
@@ -50,7 +54,8 @@ def is_agreeable(value: Any) -> bool:
     return (
         any(says_yes(*(functools.partial(operator.eq, value, each) for each in pair)) for pair in _STRANGERS)
         or says_yes(lambda: value < _LOW, lambda: value > _HIGH)
-        or says_yes(lambda: abs(value - _LOW) < 1, lambda: abs(value - _HIGH) < 1)
+        # On copies, since a beginner's `-` may change its object.
+        or says_yes(lambda: abs(copy.copy(value) - _LOW) < 1, lambda: abs(copy.copy(value) - _HIGH) < 1)
         or says_yes(lambda: value.__contains__("\0one"), lambda: value.__contains__(_LOW))
         or says_yes(lambda: value.equals(_LOW), lambda: value.equals(_HIGH))
     )
@@ -63,13 +68,27 @@ def _results(value: Any, readers: tuple[Reader, ...]) -> Iterator[Any]:
 
 
 def _members(value: Any) -> Any:
-    """None unless it has a length, since it could be endless."""
-    if not hasattr(value, "__len__"):
-        return None
-    with contextlib.suppress(Exception):
+    """None if it can be iterated and has no length, since it could be endless."""
+    if not hasattr(value, "__iter__"):
+        members = tuple(each for each in _scalars_within(value) if any(_results(each, (value.__contains__,))))
+    elif hasattr(value, "__len__"):
         members = tuple(_sized(value))
-        return frozenset(members) if set(map(type, members)) <= {str, int} else members
-    return None
+    else:
+        return None
+    return frozenset(members) if set(map(type, members)) <= {str, int} else members
+
+
+def _scalars_within(value: Any) -> set[Any]:
+    """Such as the keys of a tree."""
+    seen, waiting, scalars = {id(value)}, [value], set()
+    while waiting:
+        for part in gc.get_referents(waiting.pop()):
+            if type(part) in (str, int, float):
+                scalars.add(part)
+            elif id(part) not in seen and not callable(part) and not isinstance(part, ModuleType):
+                seen.add(id(part))
+                waiting += [part, list(part)] if type(part) is dict else [part]  # a dict does not list its text keys
+    return scalars
 
 
 def _sized(value: Any) -> Any:
@@ -87,13 +106,24 @@ def _attributes_of_family(value: Any, family: Family) -> list[Any]:
 
 
 def _array(value: Any) -> Any:
-    value.__array__  # noqa: B018  (an AttributeError for anything else)
+    if not hasattr(value, "__array__"):
+        raise TypeError
     return np.array(value.detach() if hasattr(value, "detach") else value)
 
 
 def _table(value: Any) -> Any:
     pd = sys.modules["pandas"]
     return next(kind(value) for kind in (pd.DataFrame, pd.Series) if isinstance(value, kind))
+
+
+def _set(value: Any) -> set[Any]:
+    if not isinstance(value, Set):
+        raise TypeError
+    return set(value)
+
+
+def _moment(value: Any) -> dt.datetime:
+    return dt.datetime.combine(value.date(), value.timetz())
 
 
 def _collection(kind: type) -> tuple[tuple[Reader, ...], tuple[Reader, ...]]:
@@ -114,8 +144,9 @@ _READERS: dict[Family, tuple[tuple[Reader, ...], tuple[Reader, ...]]] = {
     "text": ((str.__str__,), (str,)),
     "tuple": _collection(tuple),
     "list": _collection(list),
-    "set": ((lambda v: set(set.__iter__(v)), lambda v: set(frozenset.__iter__(v))), (lambda v: set(_sized(v)),)),
+    "set": ((_set,), (lambda v: set(_sized(v)),)),
     "dict": ((lambda v: dict(dict.items(v)),), (lambda v: dict(v.items()), lambda v: dict(vars(v)))),
     "array": ((_array,), ()),
     "table": ((_table,), ()),
+    "date": ((_moment, lambda v: dt.date.fromordinal(v.toordinal()), dt.timedelta.__pos__), ()),
 }

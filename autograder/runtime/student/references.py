@@ -78,14 +78,11 @@ class References:
         """A cell may have given them new methods."""
         self._classes.clear()
 
-    def is_container(self, kind: type) -> bool:
-        return issubclass(kind, _CONTAINERS) and bool(self._class(kind).base)
-
     def describe(self, value: Any) -> StudentObject | StudentClass | Lent | Copy:
         kind = type(value)
         if kind is _LentFunction or kind is _LentIterator:
             return Lent(value._number)
-        if (copy := self._unchanged.get(id(value))) and not self.is_container(kind):
+        if (copy := self._unchanged.get(id(value))) and not is_container(kind):
             if not copy.has_changed():
                 return Copy(copy.source.number, None)
             del self._unchanged[id(value)]
@@ -133,11 +130,16 @@ class References:
             self._objects[id(kind)] = kind
             base = next((each for each in BASES.values() if issubclass(kind, each)), object)
             abilities = _abilities(kind, base)
-            if base in _CONTAINERS and not abilities.isdisjoint(vars(base)):  # its items may not be what they seem
-                base, abilities = object, _abilities(kind, object)
+            if base in _CONTAINERS and not abilities.isdisjoint(vars(base)):
+                # It has its own way to reach its items, so every method has to be the real one.
+                abilities = _abilities(kind, object) | _public(base)
             base_name = "Exception" if issubclass(kind, Exception) else "" if base is object else base.__name__
             self._classes[id(kind)] = StudentClass(id(kind), lineage(kind), " ".join(sorted(abilities)), base_name)
         return self._classes[id(kind)]
+
+
+def is_container(kind: type) -> bool:
+    return issubclass(kind, _CONTAINERS)
 
 
 def lineage(kind: type) -> str:
@@ -146,7 +148,7 @@ def lineage(kind: type) -> str:
 
 def _abilities(kind: type, base: type) -> set[str]:
     """What the class does differently from its base."""
-    names = ABILITIES | {"__array_interface__"} | {name for name in vars(base) if not name.startswith("_")}
+    names = ABILITIES | {"__array_interface__"} | _public(base)
     members = {name: vars(each)[name] for each in reversed(kind.__mro__) for name in vars(each).keys() & names}
     if isinstance(members.get("__array_interface__"), property):  # an image, for one
         members["__array__"] = members["__array_interface__"]
@@ -154,6 +156,10 @@ def _abilities(kind: type, base: type) -> set[str]:
     found -= {name for name in found if members[name] is vars(object).get(name)}
     # Python would take a class with `__eq__` alone to be unhashable.
     return found | {"__hash__"} if "__eq__" in found and members["__hash__"] is not None else found
+
+
+def _public(base: type) -> set[str]:
+    return {name for name in vars(base) if not name.startswith("_")}
 
 
 def _pickled(value: Any) -> bytes | None:

@@ -7,7 +7,7 @@ themselves; every other node is a list that starts with a tag:
     ["fill", shell, *items]        another container
     ["bytes", size]
     [tag of `values`, *parts]      a value that one fixed constructor builds
-    [name of a record, *fields]    see `conversation`
+    [name of a record, *fields]    see `conversation`; defaults at the end are left out
     ["object", description]        whatever is not plain, through the two hooks
     ["share", number, node]        a mutable value or a shell: new to `SharedValues`, or changed
     ["link", number]               one that is there already
@@ -52,6 +52,7 @@ class Codec:
         try:
             encoder = Encoder(self._describe, self._is_container, shared)
             nodes = encoder.message(value, with_changes=with_changes)
+            del value  # if the caller has let go of it too, nothing in it need stay shared
             forgotten = shared.forget_unused() if with_changes else []
             tree = _to_json([shared.was_reset, forgotten, *nodes]).encode("utf-8", "surrogatepass")
             require(len(tree) <= MOST_TREE_BYTES, Limit.TREE)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from autograder.runtime.wire.bounds import require
+from autograder.runtime.wire.bounds import Limit, LimitError, require
 
-BASES = (list, dict, set, deque)
+BASES = (list, OrderedDict, dict, set, deque)
 # Those whose shell needs nothing but the name.
 SIMPLE: dict[str, Any] = {kind.__name__: kind for kind in (list, dict, set, OrderedDict, Counter)}
 KINDS = frozenset([*SIMPLE.values(), defaultdict, deque])
@@ -25,22 +25,37 @@ def shell_of(container: Any) -> tuple[Any, ...]:
 
 
 def items_of(container: Any) -> tuple[Any, ...]:
-    return tuple(chain(container, container.values()) if issubclass(type(container), dict) else container)
+    base = _base(container)
+    items = base.__iter__(container)
+    return tuple(chain(items, base.values(container)) if issubclass(base, dict) else items)
 
 
 def fill(container: Any, items: Sequence[Any]) -> Any:
-    kind = type(container)
-    require(issubclass(kind, BASES))
-    container.clear()
-    if issubclass(kind, dict):
+    base = _base(container)
+    base.clear(container)
+    if issubclass(base, dict):
         half = len(items) // 2
-        update = OrderedDict.update if issubclass(kind, OrderedDict) else dict.update  # a Counter's would count
-        update(container, zip(spread(items[:half]), items[half:], strict=True))
-    elif issubclass(kind, set):
-        container.update(spread(items))
+        base.update(container, zip(spread(items[:half]), items[half:], strict=True))
+    elif base is set:
+        base.update(container, spread(items))
     else:
-        container.extend(items)
+        base.extend(container, items)
     return container
+
+
+def is_used_locally(container: Any) -> bool:
+    """Whether it is of a subclass that reads these very items, and not those that its methods give."""
+    kind = type(container)
+    return kind not in KINDS and kind.clear is _base(container).clear
+
+
+def _base(container: Any) -> Any:
+    """Whose methods reach the items themselves. A Counter's `update` would count them, and a subclass's do anything."""
+    kind = type(container)
+    for base in BASES:
+        if issubclass(kind, base):
+            return base
+    raise LimitError(Limit.UNREADABLE)
 
 
 def spread(keys: Sequence[Any]) -> Sequence[Any]:

@@ -14,13 +14,13 @@ from autograder.runtime.wire.bounds import MOST_BYTES, require
 from autograder.runtime.wire.frames import HEADER, receive_frame
 
 Operation = Literal[
-    "get", "set", "delete", "names", "import", "release",
+    "get", "set", "delete", "names", "import",
     "call", "method", "operator", "getattr", "setattr", "delattr", "hasattr", "dir", "repr", "str", "format",
     "isinstance", "issubclass", "copy", "deepcopy", "signature", "fields",
     "array", "plain form", "is agreeable", "read ahead",
 ]  # fmt: skip
 # The kinds of plain value for which one of the student's own objects can stand.
-Family = Literal["number", "text", "tuple", "list", "set", "dict", "array", "table", "members"]
+Family = Literal["number", "text", "tuple", "list", "set", "dict", "array", "table", "date", "members"]
 
 # The special methods that a proxy has, if the object behind it has them.
 CONVERSIONS = ("__float__", "__int__", "__index__", "__complex__")
@@ -64,11 +64,7 @@ class Request(NamedTuple):
     keywords: tuple[tuple[str, Any], ...] = ()
     # The settings that a test expects to reach the code that it calls.
     random_states: tuple[Any, Any] | None = None
-    numpy_errors: str = ""  # the values of `np.geterr()`, with spaces between
-
-    @property
-    def runs_code(self) -> bool:
-        return self.operation not in ("get", "names", "release")
+    numpy_errors: tuple[tuple[str, Any], ...] = ()  # those of `np.geterr()` that the test has changed
 
 
 class Raised(NamedTuple):
@@ -87,7 +83,7 @@ class Reply(NamedTuple):
     printed: str = ""
     warnings: tuple[Raised, ...] = ()
     rebound: tuple[str, ...] = ()  # names that were looked up, and now stand for something else
-    changed: tuple[Any, ...] = ()  # copies of the test's objects
+    changed: tuple[Any, ...] = ()  # copies of the test's objects; the judge learns of the change by resolving them
     is_constant: bool = False  # the same call would give an equal value, and do nothing else
     limit: str = ""  # the name of a `Limit`
 
@@ -138,11 +134,13 @@ class Copy(NamedTuple):
 
 
 class Turn(enum.IntEnum):
-    """The first byte of each frame. A nested request and its reply share values only with each other."""
+    """The first byte of each frame."""
 
     REQUEST = 0
-    NESTED_REQUEST = 1
-    REPLY = 2
+    LOOK_UP = 1  # a request that runs no student code, so that neither side need look for changes
+    NESTED_REQUEST = 2  # it shares values only with its own reply
+    REPLY = 3
+    RELEASE = 4  # the judge has finished with a question
 
 
 _TURNS = tuple(Turn)
@@ -165,5 +163,7 @@ def _runtime_type(hint: Any) -> Any:
     return object if hint is Any else str if origin is Literal else origin or hint
 
 
-RECORDS = frozenset({Request, Raised, Reply, StudentClass, StudentObject, Handle, Lent, Module, Pickled, Copy})
+_KINDS: tuple[Any, ...] = (Request, Raised, Reply, StudentClass, StudentObject, Handle, Lent, Module, Pickled, Copy)
+# The default of each field, or something that no field is.
+RECORDS = {kind: tuple(kind._field_defaults.get(name, kind) for name in kind._fields) for kind in _KINDS}
 RECORD_BUILDERS = {kind.__name__: (kind, *map(_runtime_type, typing.get_type_hints(kind).values())) for kind in RECORDS}

@@ -60,7 +60,9 @@ class Decoder:
             return frozenset(containers.spread(self._items(parts, depth, link)))
         if tag == "fill":
             return containers.fill(self._node(parts[0], depth + 1, False), self._items(parts[1:], depth, link))
-        return _build(values.builder(tag), self._each(parts, depth, False))
+        builder = values.builder(tag)
+        require(len(parts) + 1 == len(builder))
+        return _build(builder, self._each(parts, depth, False))
 
     def _take(self, size: int) -> bytes:
         start = self._position
@@ -140,5 +142,6 @@ class Decoder:
 def _build(builder: values.Builder, parts: list[Any]) -> Any:
     build, *kinds = builder
     # By type, since a proxy can claim any `__class__`.
-    require(len(parts) == len(kinds) and all(map(issubclass, map(type, parts), kinds)))
+    if len(parts) > len(kinds) or not all(map(issubclass, map(type, parts), kinds)):
+        raise LimitError(Limit.UNREADABLE)
     return build(*parts)

@@ -1,6 +1,7 @@
 """Turns a value into the nodes and buffers that `codec` describes."""
 
 import contextlib
+import operator
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, compress
 from typing import Any
@@ -62,7 +63,8 @@ class Encoder:
         if kind is tuple or (kind is list and not link):
             return [kind.__name__, *self._items(value, depth, link)]
         if kind in RECORDS:
-            return [kind.__name__, *self._each(value, depth, link)]
+            given = bytes(map(operator.is_not, value, RECORDS[kind])).rstrip(b"\0")
+            return [kind.__name__, *self._each(value[: len(given)], depth, link)]
         if kind is bytes:
             return self._bytes(value)
         if link and (entry := self._shared.by_id.get(id(value))):

@@ -79,8 +79,8 @@ class SharedValues:
         """
         entries = self.by_number.values()
         left = min(self._saved_effort + _EFFORT_PER_REQUEST, _MOST_SAVED_EFFORT) - sum(map(Entry.effort, entries))
-        # A student's subclass has methods that run on the other side, so its copy has to follow.
-        if left < 0 and not any(each.is_container and type(each.value) not in containers.KINDS for each in entries):
+        # A student's subclass has methods that run on the other side, so its copy has to follow whatever it costs.
+        if left < 0 and not any(each.is_container and containers.is_used_locally(each.value) for each in entries):
             self.clear()
             self.was_reset = True
         else:

@@ -1,15 +1,17 @@
 """NumPy's arrays, scalars and dtypes."""
 
 import functools
+import math
 import re
 from typing import Any
 
 import numpy as np
 
-from autograder.runtime.wire.bounds import MOST_BYTES, Limit, require
+from autograder.runtime.wire.bounds import MOST_BYTES, Limit, LimitError, require
 
 # No zero-width types, and no multiples of a time unit: NumPy divides by those unchecked.
 _DTYPE = re.compile(r"\|O|[<>|][biufcSU][1-9]\d{0,7}|[<>][Mm]8(\[([YMWDhms]|[munpfa]s)\])?")
+_LAYOUT = re.compile(r"(\S+) ([CF]) (True|False) \(([\d, ]{0,500})\)")
 
 
 def split(value: Any) -> tuple[Any, ...] | None:
@@ -35,11 +37,12 @@ def split(value: Any) -> tuple[Any, ...] | None:
 
 def _split_array(array: Any) -> tuple[Any, ...] | None:
     dtype, flags = array.dtype, array.flags
-    require(array.nbytes <= MOST_BYTES, Limit.BYTES)
+    if array.nbytes > MOST_BYTES:
+        raise LimitError(Limit.BYTES)
     if _is_plain(dtype.str):
-        order = "F" if flags.f_contiguous and not flags.c_contiguous else "C"
+        order = "F" if flags.fnc else "C"
         content = array.ravel(order).tolist() if dtype.hasobject else array.tobytes(order)
-        return "numpy.array", dtype.str, order, flags.writeable, content, array.shape
+        return "numpy.array", f"{dtype.str} {order} {flags.writeable} {array.shape}", content
     if not _crosses(dtype):
         return None
     if dtype.names:  # a field at a time, so that no raw bytes can land on a pointer
@@ -58,13 +61,24 @@ def _is_plain(dtype: str) -> bool:
     return bool(_DTYPE.fullmatch(dtype))
 
 
-def _array(name: str, order: Any, writeable: bool, content: Any, shape: tuple[int, ...]) -> Any:
-    require(_is_plain(name) and order in ("C", "F"))
-    dtype, cells = np.dtype(name), 1
-    for size in shape:  # an empty array could otherwise be 10**18 rows long
-        require(type(size) is int and size >= 0 and (cells := cells * (size or 1)) <= MOST_BYTES)
-    require(type(content) is (list if dtype.hasobject else bytes))
-    flat = np.fromiter(content, dtype, len(content)) if dtype.hasobject else _well_formed(np.frombuffer(content, dtype))
+@functools.lru_cache(256)
+def _layout(text: str) -> tuple[Any, Any, bool, tuple[int, ...]]:
+    """An array's dtype, order, whether it is writeable, and shape."""
+    found = _LAYOUT.fullmatch(text)
+    if not found or not _is_plain(found[1]):
+        raise LimitError(Limit.UNREADABLE)
+    shape = tuple(map(int, re.findall(r"\d+", found[4])))
+    require(math.prod(size or 1 for size in shape) <= MOST_BYTES)  # an empty array could be 10**18 rows long
+    return np.dtype(found[1]), found[2], found[3] == "True", shape
+
+
+def _array(layout: str, content: Any) -> Any:
+    dtype, order, writeable, shape = _layout(layout)
+    if dtype.hasobject:
+        require(type(content) is list)
+        flat = np.fromiter(content, dtype, len(content))
+    else:
+        flat = _well_formed(np.frombuffer(content, dtype))
     array = flat.reshape(shape, order=order).copy(order)
     if not writeable:
         array.flags.writeable = False
@@ -118,7 +132,7 @@ OVERWRITERS = dict.fromkeys(
 def builders() -> dict[str, tuple[Any, ...]]:
     views = {"matrix": np.matrix, "recarray": np.recarray}
     return {
-        "numpy.array": (_array, str, str, bool, (bytes, list), tuple),
+        "numpy.array": (_array, str, (bytes, list)),
         "numpy.structured": (_structured, dict, int, bool),
         "numpy.strings": (_strings, np.ndarray),
         "numpy.scalar": (lambda array: array.reshape(())[()], np.ndarray),

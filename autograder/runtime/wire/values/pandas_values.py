@@ -30,7 +30,12 @@ def split(value: Any) -> tuple[Any, ...] | None:
 
 
 def _values(column: Any) -> Any:
-    return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
+    return _unchanging(column.to_numpy()) if isinstance(column.dtype, np.dtype) else column.array
+
+
+def _unchanging(array: Any) -> Any:
+    """With the same flags however pandas stores it, or a table's copy would seem to have changed."""
+    return np.require(array, requirements=["C_CONTIGUOUS", "WRITEABLE"])
 
 
 def _split_frame(frame: Any) -> tuple[Any, ...] | None:
@@ -38,7 +43,7 @@ def _split_frame(frame: Any) -> tuple[Any, ...] | None:
     if not (all(map(pandas_arrays.crosses, dtypes)) and split(frame.index) and split(frame.columns)):
         return None
     is_one_block = len(set(dtypes)) == 1 and isinstance(dtypes[0], np.dtype) and dtypes[0].kind in "biufc"
-    content = frame.to_numpy() if is_one_block else [_values(column) for _, column in frame.items()]
+    content = _unchanging(frame.to_numpy().T) if is_one_block else [_values(column) for _, column in frame.items()]
     return "pandas.frame", frame.index, frame.columns, content, frame.attrs
 
 
@@ -93,8 +98,8 @@ def builders() -> dict[str, tuple[Any, ...]]:
     def frame(index: Any, labels: Any, content: Any, attrs: dict[Any, Any]) -> Any:
         rows = pd.RangeIndex(len(index))
         if type(content) is np.ndarray:
-            require(content.shape == (len(index), len(labels)))
-            built = pd.DataFrame(content, copy=True)
+            require(content.shape == (len(labels), len(index)))
+            built = pd.DataFrame(content.T)
         else:
             require(all(issubclass(type(values), column) and len(values) == len(index) for values in content))
             # pandas would guess a narrower dtype for a bare array of objects.
