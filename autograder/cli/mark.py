@@ -11,7 +11,7 @@ from autograder.cli.terminal import say
 from autograder.common.text import counted, listing
 
 SUMMARY = "open the staff application, to mark and review a class, or enter marks from a sheet"
-_ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_ENDINGS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]  # Windows lacks the last
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,7 +1,7 @@
 """The people who mark. Each has a link of their own, which outlives the server."""
 
+import getpass
 import hmac
-import os
 import secrets
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -31,7 +31,7 @@ class Tokens:
     """Made from a key that only this user can read, so that a copy of the gradebook opens no link."""
 
     def __init__(self, folder: Path) -> None:
-        path = folder / f".marking-key-{os.getuid()}"
+        path = folder / f".marking-key-{fold(login())}"
         path.touch(0o600)
         if not path.stat().st_size:
             path.write_text(secrets.token_hex())
@@ -43,6 +43,13 @@ class Tokens:
     def holder(self, book: Gradebook, token: str) -> Marker | None:
         given = token.encode(errors="replace")
         return next((each for each in everyone(book) if hmac.compare_digest(self.of(each).encode(), given)), None)
+
+
+def login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # in a container, a user may have no name
+        return "staff"
 
 
 def everyone(book: Gradebook) -> list[Marker]:

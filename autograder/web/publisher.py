@@ -6,7 +6,8 @@ however the server ends. It reads a byte for each change, and the end of its inp
 
 import contextlib
 import os
-import select
+import queue
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -26,25 +27,22 @@ _QUIET_SECONDS, _MOST_SECONDS = 1.5, 20  # it writes once marking pauses, or has
 
 class Publisher:
     def __init__(self, folder: Path, say: Callable[[str], None]) -> None:
-        reading, writing = os.pipe()
-        os.set_blocking(writing, False)
-        self._changes = os.fdopen(writing, "wb", buffering=0)
         self._process = subprocess.Popen(
-            [sys.executable, "-X", "utf8", "-m", __name__, folder.resolve()],
+            [sys.executable, "-m", __name__, folder.resolve()],
             cwd=Path(autograder.__file__).parents[1],  # not a folder where a student's module could be imported
-            stdin=reading,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
+            bufsize=0,
             start_new_session=True,
         )
-        os.close(reading)
+        assert self._process.stdin and self._process.stdout
+        self._changes, self._messages = self._process.stdin, self._process.stdout
         self._relay = threading.Thread(target=self._pass_on, args=[say], daemon=True)
         self._relay.start()
         self.note_change()  # the machine may have gone down before the last server's changes were written
 
     def note_change(self) -> None:
-        with contextlib.suppress(BrokenPipeError):
+        with contextlib.suppress(OSError):  # `_pass_on` tells of its end
             self._changes.write(b".")
 
     def close(self) -> None:
@@ -52,20 +50,28 @@ class Publisher:
         self._relay.join()
 
     def _pass_on(self, say: Callable[[str], None]) -> None:
-        assert self._process.stdout
-        with self._process.stdout as lines:
-            for line in lines:
-                say(line.rstrip())
+        with self._messages:
+            for line in self._messages:
+                say(line.decode(errors="replace").rstrip())
         if self._process.wait():
             say("The table and the feedback are no longer kept current. The marks are saved: start this again.")
 
 
 def _keep_current(folder: Path) -> None:
+    changes = queue.SimpleQueue[bool]()  # True for a change, False for the end
+
+    def listen() -> None:
+        while os.read(0, 4096):
+            changes.put(True)
+        changes.put(False)
+
+    threading.Thread(target=listen, daemon=True).start()
     table, is_open = None, True
     while is_open:
-        is_open, deadline = bool(os.read(0, 4096)), time.monotonic() + _MOST_SECONDS
-        while is_open and time.monotonic() < deadline and select.select([0], [], [], _QUIET_SECONDS)[0]:
-            is_open = bool(os.read(0, 4096))
+        is_open, deadline = changes.get(), time.monotonic() + _MOST_SECONDS
+        with contextlib.suppress(queue.Empty):
+            while is_open and time.monotonic() < deadline:
+                is_open = changes.get(timeout=_QUIET_SECONDS)
         table = _publish(folder, table)
 
 
@@ -84,4 +90,5 @@ def _tell(text: str) -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     _keep_current(Path(sys.argv[1]))

@@ -1,9 +1,7 @@
 """Serves the staff application on loopback, and keeps the files in OUT current while it runs."""
 
 import contextlib
-import getpass
 import logging
-import os
 import socket
 import threading
 from collections.abc import Callable, Sequence
@@ -51,7 +49,7 @@ class MarkingServer:
         self.folder = folder
         with Gradebook(folder) as book:
             classroom = Classroom(book)  # a faulty deadline or scoring file is reported now, not in the page
-            self._host = _enrol(book, name or _login(), invite, anonymous=anonymous)
+            self._host = _enrol(book, name or markers.login(), invite, anonymous=anonymous)
             tokens = markers.Tokens(folder)
             listener = _listen(book, port)
         self.server_address = listener.getsockname()
@@ -114,13 +112,6 @@ def _enrol(book: Gradebook, host_name: str, others: Sequence[str], *, anonymous:
         for marker in markers.everyone(book) if anonymous else ():
             markers.save(book, replace(marker, hides_names=True))
     return host
-
-
-def _login() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # in a container, a user may have no name
-        return f"user {os.getuid()}"
 
 
 def _listen(book: Gradebook, port: int) -> socket.socket:

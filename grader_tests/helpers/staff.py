@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
@@ -41,6 +42,13 @@ def change_result(out, student, **changes):
         result = book.full_result(work, run)
         vars(result).update(changes)
         book.save_result(work, run, result)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
 
 
 class Client(httpx.Client):

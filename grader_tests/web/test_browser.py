@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from autograder.model.result import Hold
 from autograder.model.second_chance import SecondChance
-from staff import BOB, EMILE, FAY, LI, WEI, ZED, change_result, history, key, points, proxy, rows
+from staff import BOB, EMILE, FAY, LI, WEI, ZED, change_result, history, key, points, proxy, rows, wait_until
 from support import COMMAND, table
 
 
@@ -149,9 +149,14 @@ def test_marks_outlive_the_server_and_a_lost_reply(tab, out):
     try:
         first, link = start()
         page = tab(link)
+        expect(page.locator("#who")).to_have_text("2 blank answers")
+        page.get_by_label("Comment to the student").fill("Nothing here")
+        page.keyboard.press("Control+Enter")
+        expect(page.locator("#who")).not_to_have_text("2 blank answers")
         open_answer(page, out, EMILE)
         first.kill()
         first.wait()
+        wait_until(lambda: "Nothing here" in next((out / "feedback").glob("Li*")).read_text())
         page.keyboard.type("1\n")
         expect(page.locator("#outbox")).to_contain_text("1 mark is not saved yet")
         expect(page.locator("#state")).to_contain_text("Not saved")

@@ -1,7 +1,6 @@
 """The staff application's server, without a browser."""
 
 import re
-import time
 from urllib.parse import quote
 
 import httpx
@@ -10,7 +9,7 @@ from autograder import api
 from autograder.common.files import write_tree
 from autograder.model.diagnosis import Diagnosis
 from autograder.web.app import create_app
-from staff import BOB, DORA, EMILE, FAY, LI, WEI, ZED, Client, change_result, history, key, points, rows
+from staff import BOB, DORA, EMILE, FAY, LI, WEI, ZED, Client, change_result, history, key, points, rows, wait_until
 
 DEADLINE = '# As agreed\ntimezone = "America/Toronto"\ndue = 2026-10-05T23:59:00\npercent_per_day = 10\n'
 
@@ -175,10 +174,7 @@ def test_rules_are_edited_in_their_files(serve, out):
     assert ann.page("rules").select_one("#maximum").text == "6 pt"
     assert "# As agreed" in (out / "deadline.toml").read_text()
     assert "# Ask the instructor" in (out / "scoring.toml").read_text()
-    deadline = time.monotonic() + 60
-    while "dropped" not in (out / "final_grades.csv").read_text():  # with the server still running
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+    wait_until(lambda: "dropped" in (out / "final_grades.csv").read_text())  # with the server still running
 
     good = (out / "scoring.toml").read_text()
     members = ann.answer(key=key(out, BOB))["members"]

@@ -156,7 +156,8 @@ function press(event) {
   else if (!answer?.key) return false;
   else if (event.altKey && !command && digit) form.reuse(byId("comments").querySelector(`[data-digit="${digit}"]`)?.value);
   else if (event.key === "Enter" && (command || !target.matches("textarea, a, button, summary, select"))) {
-    if (!event.repeat) move("unmarked", { confirming: true });
+    // An Enter that came early was pressed before the answer was seen, so it confirms no older mark.
+    if (!event.repeat) move("unmarked", { confirming: !event.defaultPrevented });
   } else if (event.key === "Escape") inText ? form.focus() : revert();
   else if (inText || command || event.altKey) return false;
   else if (/^Arrow(Up|Down)$/.test(event.key) && !target.matches(".scrolls")) move(event.key === "ArrowUp" ? "previous" : "next");
