@@ -1,3 +1,3 @@
 """Builds Otter assignments and grades a class, confined and with sealed tests. The API is `autograder.api`."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
