@@ -16,7 +16,10 @@ from autograder.runtime.environment.choose import current_environment
 from autograder.runtime.sandbox import notifications
 from support import FULL
 
-RIGHT = "\ndef triple(x): return 3 * x"
+
+def needing(attempt):
+    """An answer that is right unless the attempt fails, and that no repair can save."""
+    return f"import multiprocessing, pty, socket\nthree = [{attempt}, 3][1]\ndef triple(x): return three * x"
 
 
 def test_link_gets_its_own_time_and_its_target_keeps_its_own(small, graders, tmp_path):
@@ -74,9 +77,9 @@ assert libc.fchmod(999, 0) == libc.chmod(b"", 0) == libc.truncate(b"data", ctype
 @pytest.mark.parametrize(
     ("triple", "feature"),
     [
-        ("os.memfd_create('a')" + RIGHT, "files in memory (memfd_create)"),
+        (needing("os.memfd_create('a')"), "files in memory (memfd_create)"),
         ("def triple(x): return os.memfd_create('a') and 3 * x", "files in memory (memfd_create)"),
-        ("import pty\npty.openpty()" + RIGHT, "a pseudo-terminal"),
+        (needing("pty.openpty()"), "a pseudo-terminal"),
     ],
 )
 def test_points_lost_to_a_limit_of_ours_are_held(small, graders, mode, triple, feature):
@@ -88,7 +91,7 @@ def test_folder_too_deep_for_a_socket_holds_what_it_costs(small, tmp_path, monke
     (deep := tmp_path / ("deep" * 20)).mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(deep))
     with Grader(Bundle.open(small.zip), current_environment(), []) as grader:
-        result = grader.grade(small.work(triple="import multiprocessing\nmultiprocessing.Manager()" + RIGHT), Limits())
+        result = grader.grade(small.work(triple=needing("multiprocessing.Manager()")), Limits())
     assert [(hold.question, "too long" in hold.detail) for hold in result.holds] == [("second", True)]
 
 
@@ -97,12 +100,10 @@ def test_limit_of_ours_that_costs_nothing_holds_nothing(small, graders):
     assert (result.scores, result.holds) == (FULL, [])
 
 
-@pytest.mark.parametrize(
-    "attempt", ["import socket; socket.socket()", "os.chmod(OUTSIDE, 0o700)", "os.listdir(OUTSIDE)"]
-)
+@pytest.mark.parametrize("attempt", ["socket.socket()", "os.chmod(OUTSIDE, 0o700)", "os.listdir(OUTSIDE)"])
 def test_network_and_outside_files_are_ordinary_errors(small, graders, tmp_path, attempt):
     result = graders["sealed"].grade(
-        small.work(triple=attempt.replace("OUTSIDE", repr(str(tmp_path))) + RIGHT), Limits()
+        small.work(triple=needing(attempt.replace("OUTSIDE", repr(str(tmp_path))))), Limits()
     )
     assert (result.scores["second"], result.holds, result.errors[0].kind) == (0, [], "PermissionError")
 
@@ -115,7 +116,7 @@ def test_machine_that_forbids_tracing_holds_what_it_costs(small, graders, monkey
 
     really_open = os.open
     monkeypatch.setattr(notifications.os, "open", open_but_memory)
-    work = small.work(middle="assert os.system('true') == 0", triple="os.chmod('data', 0o700)" + RIGHT)
+    work = small.work(middle="assert os.system('true') == 0", triple=needing("os.chmod('data', 0o700)"))
     result = graders["sealed"].grade(work, Limits())
     assert [(error.cell, error.kind) for error in result.errors] == [(8, "PermissionError")]
     assert [(hold.question, "forbids tracing" in hold.detail) for hold in result.holds] == [("second", True)]

@@ -60,7 +60,7 @@ class Execution:
         self._student_pid = self._judge_pid = 0
         self._listener: int | None = None
         self._forked_at: Place | None = None
-        self._has_told_of_refusal = False
+        self._reports_refusal = True
         self.question: str | None = None  # whose time is running, if not a cell's
 
     def __enter__(self) -> "Execution":
@@ -86,6 +86,7 @@ class Execution:
 
     def start_self_test(self, canary: str) -> None:
         self._start(self._worker.student_server(None, self._limits), {})
+        self._reports_refusal = False  # being refused is the point
         self.tell_student(SelfTest(canary))
 
     def _start(self, students: StudentServer, files: dict[str, bytes]) -> Limits:
@@ -127,8 +128,8 @@ class Execution:
         while True:
             if time.monotonic() >= self._next_tick:
                 self._tick()
-            if self._broker.unsupported and not self._has_told_of_refusal:
-                self._has_told_of_refusal = True
+            if self._broker.unsupported and self._reports_refusal:
+                self._reports_refusal = False
                 return Unsupported(self._broker.unsupported)
             try:
                 payload = take_frame(self._inboxes[sender], _MOST_MESSAGE_BYTES)
