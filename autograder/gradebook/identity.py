@@ -18,6 +18,7 @@ _NOBODY = (
     r"|\d{1,4}|20\d{6}"  # a number or a date, but not a student's number
 )
 _HANDOUT_NAME = re.compile(r"""otter\.Notebook\(\s*["']([^"']+)""")
+_HEADING = re.compile(r"^#+ .*", re.M)
 Same = Callable[[Attempt], bool]  # whether an earlier attempt has the new one's content
 
 
@@ -68,6 +69,7 @@ def names_a_person(name: str, work: Work | None, assignment: str) -> bool:
     if work:
         headings = (cell.source.strip().partition("\n")[0] for cell in work.cells if cell.kind != "code")
         titles += [work.assignment, next(filter(None, headings), "")]
+        titles += [found for cell in work.cells if cell.kind != "code" for found in _HEADING.findall(cell.source)]
         titles += [found for cell in work.cells for found in _HANDOUT_NAME.findall(cell.source)]
     return any(not re.fullmatch(_NOBODY, word) for word in _words(name) - _words(" ".join(titles)))
 

@@ -60,6 +60,10 @@ def test_names_that_say_whose_the_work_is(small, name, expected):
     assert names_a_person(name, small.work(), "small") == expected
 
 
+def test_a_word_of_any_heading_names_nobody(small):
+    assert not names_a_person("regression.ipynb", small.work(essay="Text.\n## 2. Régression"), "small")
+
+
 def test_grading_the_first_folder_again_does_not_undo_a_late_file(room):
     room.hand_in("in/ada.ipynb", second=0)
     room.hand_in("late/ada.ipynb")
