@@ -194,14 +194,21 @@ forgotten seeds:
         return random.random(), np.random.rand(), np.random.default_rng().random()
     seen = set(first_draws()) & {each for seed in (0, 1, 42, 123) for each in (random.Random(seed).random(), np.random.RandomState(seed).rand(), np.random.default_rng(seed).random())}
 
+matplotlibrc in the folder:
+  - "%%writefile matplotlibrc\nlines.linewidth: 4"
+  - "import matplotlib\nseen = matplotlib.rcParams['lines.linewidth']"
 colour cycle of arrays:
   - |
     import matplotlib.pyplot as plt
     with plt.rc_context({"axes.prop_cycle": plt.cycler(color=plt.cm.viridis(np.linspace(0, 1, 3)))}):
         seen = plt.subplots()[1].plot([1])[0].get_color()
 what drawing sets, read in a later cell:
+  - "%matplotlib inline\nplt.close('all')"
   - "figure, axes = plt.subplots(layout='constrained')\ndots = axes.scatter([1, 2], [1e6, 2e6], c=[1, 2])"
   - "plt.plot([1])\nplt.show()"
   - "seen = len(dots.properties()['facecolor']), np.round(axes.bbox.bounds), axes.yaxis.offsetText._text, plt.get_fignums()"
+what drawing sets, read beside the next figure:
+  - "dots = plt.scatter([1, 2], [1, 2], c=[1, 2])\nplt.show()"
+  - "plt.plot([1])\nseen = len(dots.get_facecolors())"
 what drawing sets, read after show:
   - "def plot():\n    dots = plt.scatter([1, 2], [1, 2], c=[1, 2])\n    plt.show()\n    return len(plt.getp(dots, 'facecolor'))\nseen = plot()"

@@ -4,7 +4,7 @@ Jupyter draws each figure as it shows it, which takes most of a typical notebook
 colours, positions and ticks, which a test can read. So while a figure waits to be drawn, every attribute of
 matplotlib's artists is read through `_intercept`, which draws the figure first.
 
-That would slow the building of the next figure, so a cell stops being watched once it turns to another one.
+That would slow the building of the next figure, so a statement stops being watched once it turns to another one.
 A test is watched throughout.
 """
 

@@ -8,6 +8,7 @@ import builtins
 import contextlib
 import copy
 import importlib
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -79,9 +80,7 @@ class Recorder:
 class _Finder:
     def __init__(self, modules: dict[str, ModuleType], imports: dict[str, set[str]]) -> None:
         self._hidden, self._imports = modules, imports
-        self._effects = (
-            {"seaborn.cm": _unregister_colour_maps(modules["seaborn.cm"])} if "seaborn.cm" in modules else {}
-        )
+        self._effects = {name: defer(modules[name]) for name, defer in _SIDE_EFFECTS.items() if name in modules}
         self._attributes: dict[str, tuple[dict[str, Any], str]] = {}
         for name, module in modules.items():
             parent, _, attribute = name.rpartition(".")
@@ -139,8 +138,15 @@ def _top(name: str) -> str:
     return name.partition(".")[0]
 
 
+def _read_own_settings(matplotlib: ModuleType) -> Callable[[], None]:
+    def read() -> None:
+        if os.path.isfile("matplotlibrc"):
+            matplotlib.rc_file("matplotlibrc", use_default_template=False)
+
+    return read
+
+
 def _unregister_colour_maps(seaborn_maps: ModuleType) -> Callable[[], None]:
-    """The one thing that a library on the list does to another. Returns a function that does it again."""
     registry = sys.modules["matplotlib"].colormaps
     added = {name: registry[name] for name in registry if name in vars(seaborn_maps)}
     for name in added:
@@ -151,3 +157,7 @@ def _unregister_colour_maps(seaborn_maps: ModuleType) -> Callable[[], None]:
             registry.register(added[name], name=name)
 
     return register
+
+
+# What importing these does besides defining them. Each undoes it, and returns a function that does it again.
+_SIDE_EFFECTS = {"matplotlib": _read_own_settings, "seaborn.cm": _unregister_colour_maps}

@@ -81,7 +81,6 @@ class Session:
         self._sink.reset(0)
         self._screen.outputs = outputs = CellOutputs(self._cell, self._sink) if cell.shown else None
         self._colab.next_cell()
-        figures.watch()
         if not source.startswith("%%"):
             self._seed()
         if error := self._shell.execute(source, is_numbered=cell.number > 0):
@@ -105,6 +104,7 @@ class Session:
         self._line = next((line for _, line in dis.findlinestarts(code) if line), 1) + self._blank_lines
         self._record_progress()
         self._started = time.monotonic()
+        figures.watch()
         return (self._cell, self._statement) not in self._notebook.skipped
 
     def after(self, error: BaseException | None) -> bool:
