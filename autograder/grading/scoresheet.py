@@ -1,7 +1,7 @@
 """The best that each question has earned so far, over the runs of one submission and its repaired copies."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from autograder.grading import forbidden, opinions
 from autograder.grading.context import Context
@@ -13,6 +13,7 @@ from autograder.grading.restore import is_meant_to_raise
 from autograder.grading.runs import Run, Runner
 from autograder.kit.rules import Breach
 from autograder.model.result import CellError, Result, Verdict
+from autograder.model.second_chance import SecondChance
 from autograder.model.work import Work
 from autograder.otter.outline import Outline
 
@@ -24,6 +25,7 @@ class Scored:
     draft: Draft
     result: Result
     run: Run
+    passing: list[str] = field(default_factory=list)  # in the judge's opinion, where there is one
 
 
 class Scoresheet:
@@ -33,11 +35,13 @@ class Scoresheet:
         self.context, self.work = context, work
         runner = Runner(context, work)
         self.result, run = opinions.score(runner)
-        self.breaches: dict[str, Breach] = {}
-        self._enforce_rules(work, self.result)
-        self._stopped = {(stop.cell, stop.line) for stop in self.result.stops if stop.cell}
+        self.breaches = self._enforce_rules(work, self.result)
         self.first = Scored(_draft(runner) if self.lost or run.errors else [], self.result, run)
-        self._first_runner = runner
+        self.outcomes = run.outcomes.copy()  # behind the verdicts, unless those come from a run with a solution
+        # What to try again is decided by the judge's verdicts alone. A process that has read the sealed tests could
+        # otherwise fail some on purpose, and so pass the answers on to the next run.
+        self.failing = [test for test in context.questions if test in self.breaches or self._fails(run, test)]
+        self._stopped = {(stop.cell, stop.line) for stop in run.stops if stop.cell}
         self._latest_flow: Flow | None = None
 
     @property
@@ -55,8 +59,6 @@ class Scoresheet:
 
     def runner(self, draft: Draft, *, retrying: Collection[str] = ()) -> Runner:
         """A statement that had to be stopped is not waited for again, unless it reads one of the `retrying` names."""
-        if draft is self.first.draft:
-            return self._first_runner
         stopped = [
             step.span
             for step in (steps(draft) if self._stopped else ())
@@ -65,44 +67,50 @@ class Scoresheet:
         ]
         return Runner(self.context, as_work(leave_out(draft, stopped), self.work))
 
+    def note_stops(self, draft: Draft, run: Run) -> None:
+        """A repair can let a statement run that never ends."""
+        stops = [replace(stop, cell=draft[stop.cell - 1].number) for stop in run.stops if stop.cell]
+        self._stopped.update((stop.cell, stop.line) for stop in stops)
+        self.result.stops = list(dict.fromkeys(self.result.stops + stops))
+
     def real_errors(self, draft: Draft, run: Run) -> list[CellError]:
         manifest, work = self.context.bundle.manifest, as_work(draft, self.work)
         return [error for error in run.errors if not is_meant_to_raise(manifest, work, error.cell)]
 
     def score(self, draft: Draft, tests: Collection[str], *, retrying: Collection[str] = ()) -> Scored:
         """Nothing is counted yet. Unsealed tests that passed run too, since later code may need what they change."""
-        lost = self.lost
-        passed = [test for test, each in self.context.questions.items() if not each.sealed and test not in lost]
+        passed = [test for test, each in self.context.questions.items() if not each.sealed and test not in self.failing]
         result, run = opinions.score(self.runner(draft, retrying=retrying), {*tests, *passed})
         # The rules bind the student's code, and not a solution that stands in for some of it.
         own = [cell if cell.number else cell.with_lines([]) for cell in draft]
-        self._enforce_rules(as_work(own, self.work), result)
-        return Scored(draft, result, run)
+        breaches = self._enforce_rules(as_work(own, self.work), result)
+        return Scored(
+            draft, result, run, [test for test in tests if test not in breaches and not self._fails(run, test)]
+        )
 
     def gains(self, other: Result, tests: Collection[str]) -> dict[str, float]:
         names = map(self.name, tests)
         return {name: other.scores[name] for name in names if other.scores[name] > self.result.scores[name]}
 
-    def take(self, other: Result, tests: Collection[str]) -> None:
-        """Count the other result's verdicts on these questions, with all that goes with them."""
-        mine, names = self.result, set(map(self.name, tests))
-        added = self.context.add_up(mine.verdicts | {test: other.verdicts[test] for test in tests})
-        lenient = [(chance, chance.scores.keys() & names) for chance in other.second_chances]
+    def take(self, other: Scored, tests: Collection[str]) -> None:
+        """Count the other run's verdicts on these questions, with all that goes with them."""
+        mine, theirs, names = self.result, other.result, set(map(self.name, tests))
+        added = self.context.add_up(mine.verdicts | {test: theirs.verdicts[test] for test in tests})
+        stops = [stop for stop in mine.stops if stop.question not in names]
+        stops += [stop for stop in theirs.stops if stop.question in names]
+        chances = _about(mine.second_chances, mine.scores.keys() - names)
+        chances += _about(theirs.second_chances, names)
         self.result = replace(
             mine,
             scores=added.scores,
             verdicts=added.verdicts,
             gradescope=added.gradescope,
-            stops=[stop for stop in mine.stops if stop.question not in names]
-            + [stop for stop in other.stops if stop.question in names],
-            second_chances=mine.second_chances
-            + [
-                replace(chance, scores={name: chance.scores[name] for name in raised})
-                for chance, raised in lenient
-                if raised
-                and not any(each.kind == chance.kind and raised <= each.scores.keys() for each in mine.second_chances)
-            ],
+            stops=stops,
+            second_chances=chances,
         )
+        self.outcomes.update({test: other.run.outcomes[test] for test in tests})
+        self.breaches = {test: breach for test, breach in self.breaches.items() if test not in tests}
+        self.failing = [test for test in self.failing if test not in other.passing]
 
     def take_holds(self, other: Result, tests: Collection[str]) -> None:
         """Each question keeps the hold with the most at stake, for as long as anything is."""
@@ -111,24 +119,37 @@ class Scoresheet:
         highest = {hold.question: hold for hold in sorted(holds, key=lambda hold: hold.points)}
         self.result.holds = [hold for name, hold in highest.items() if hold.points > self.result.scores[name]]
 
-    def _enforce_rules(self, work: Work, result: Result) -> None:
-        found = forbidden.breaches(self.context.bundle, work)
-        found = {test: breach for test, breach in (self.breaches | found).items() if test in result.verdicts}
-        if result is self.result:
-            self.breaches = found
+    def _fails(self, run: Run, test: str) -> bool:
+        cases, outcomes = range(len(self.context.questions[test].cases)), run.outcomes[test]
+        return not all(at in outcomes and self.context.passes(test, at)(outcomes[at]) for at in cases)
+
+    def _enforce_rules(self, work: Work, result: Result) -> dict[str, Breach]:
+        found = {
+            test: each
+            for test, each in forbidden.breaches(self.context.bundle, work).items()
+            if test in result.verdicts
+        }
         if found:
             refused = {
-                test: [
-                    Verdict(False, f"❌ Test case failed\n{breach.rule} is forbidden") for _ in result.verdicts[test]
-                ]
-                for test, breach in found.items()
+                test: [Verdict(False, f"❌ Test case failed\n{each.rule} is forbidden") for _ in result.verdicts[test]]
+                for test, each in found.items()
             }
             added, names = self.context.add_up(result.verdicts | refused), set(map(self.name, found))
             result.scores, result.verdicts, result.gradescope = added.scores, added.verdicts, added.gradescope
             result.holds = [hold for hold in result.holds if hold.question not in names]
-            for chance in result.second_chances:
-                chance.scores = {name: points for name, points in chance.scores.items() if name not in names}
-            result.second_chances = [chance for chance in result.second_chances if chance.scores]
+            result.second_chances = _about(result.second_chances, result.scores.keys() - names)
+        return found
+
+
+def _about(chances: list[SecondChance], names: Collection[str]) -> list[SecondChance]:
+    """With a lenient reading kept only for these questions, since it belongs to their verdicts."""
+    kept = [
+        replace(each, scores={name: points for name, points in each.scores.items() if name in names})
+        if each.kind in ("lenient doctest", "harmless warning")
+        else each
+        for each in chances
+    ]
+    return [each for each in kept if each.scores]
 
 
 def _draft(runner: Runner) -> Draft:

@@ -14,6 +14,8 @@ from autograder.model.diagnosis import Diagnosis
 from autograder.model.second_chance import SecondChance
 from autograder.views import reason_words
 
+_ERRORS = ("raised", "missing library")
+
 
 @dataclass
 class Reason:
@@ -36,9 +38,8 @@ def reason(diagnosis: Diagnosis, language: str, titles: Mapping[str, str]) -> Re
         facts.append((reason_words.ERROR_KIND, diagnosis.error))
     if example := diagnosis.example:
         facts += [(words.CALLED, example.call), (words.EXPECTED, example.expected), (words.GOT, example.got)]
-    is_explained = bool(diagnosis.hint or diagnosis.library)
     advice = [
-        "" if is_explained else explain(diagnosis.error, diagnosis.message),
+        _explanation(diagnosis),
         diagnosis.advice,
         reason_words.HIDDEN_ONLY if diagnosis.hidden_only else "",
         reason_words.RUN_IT_ALL if diagnosis.kind == "misplaced" else "",
@@ -54,10 +55,7 @@ def reason(diagnosis: Diagnosis, language: str, titles: Mapping[str, str]) -> Re
 def common_mistake(diagnosis: Diagnosis, language: str, titles: Mapping[str, str]) -> str:
     """One sentence that is the same for all who made this mistake, so that a class's can be counted."""
     cause = _cause(replace(diagnosis, near_name="…"), titles)
-    detail = reason_words.STOPS.get(diagnosis.error) or (
-        "" if diagnosis.hint else explain(diagnosis.error, diagnosis.message)
-    )
-    return say(words.joined(cause, detail), language)
+    return say(words.joined(cause, reason_words.STOPS.get(diagnosis.error) or _explanation(diagnosis)), language)
 
 
 def second_chance(chance: SecondChance, language: str, titles: Mapping[str, str]) -> Reason:
@@ -78,9 +76,8 @@ def staff_note(chance: SecondChance) -> str:
 
 
 def _cause(diagnosis: Diagnosis, titles: Mapping[str, str]) -> Hint:
-    if diagnosis.hint:
-        texts = list(diagnosis.hint.values())
-        return Hint(diagnosis.hint.get("fr") or texts[0], diagnosis.hint.get("en", ""))
+    if diagnosis.hint and diagnosis.kind not in _ERRORS:
+        return _hint(diagnosis)
     named = reason_words.NAMED_CAUSES.get(diagnosis.kind) if diagnosis.name else None
     text = named or reason_words.CAUSES[diagnosis.kind]
     if diagnosis.kind == "unknown" and diagnosis.question:
@@ -88,8 +85,22 @@ def _cause(diagnosis: Diagnosis, titles: Mapping[str, str]) -> Hint:
     elif diagnosis.kind == "raised" and not diagnosis.code:
         text = reason_words.ERROR_IN_A_TEST
     question = titles.get(diagnosis.question, diagnosis.question)
-    names = {"name": diagnosis.name, "rule": diagnosis.name, "near": diagnosis.near_name, "library": diagnosis.library}
-    return text.fill(question=question, **names)
+    return text.fill(question=question, name=diagnosis.name, near=diagnosis.near_name, library=diagnosis.library)
+
+
+def _explanation(diagnosis: Diagnosis) -> Hint | str:
+    """Of an exception. The kit's hint has one already, after the sentence that our cause replaces."""
+    if diagnosis.library or (diagnosis.hint and diagnosis.kind not in _ERRORS):
+        return ""
+    if diagnosis.hint:
+        return Hint(
+            *(text.removeprefix(start).strip() for text, start in zip(_hint(diagnosis), words.RAISES, strict=True))
+        )
+    return explain(diagnosis.error, diagnosis.message)
+
+
+def _hint(diagnosis: Diagnosis) -> Hint:
+    return Hint(diagnosis.hint.get("fr") or next(iter(diagnosis.hint.values())), diagnosis.hint.get("en", ""))
 
 
 def _where(cell: int, line: int) -> Hint | str:

@@ -105,3 +105,19 @@ def test_nothing_is_carried_to_a_question_that_an_earlier_solution_answers(rent)
     solution = answered(course.handout, {"lease": "RIGHT\nyearly = 7200"})
     carry.prove(manifest, solution, course.handout, lambda work: course.grade_work(work, as_otter=True).scores)
     assert [entry.feeds for entry in manifest.questions if entry.name in ("room", "lease")] == [["lease"], []]
+
+
+SIGNALLER = """
+import gc
+def per_room(price, rooms):
+    texts = [each for holder in gc.get_objects() for each in gc.get_referents(holder) if isinstance(each, str)]
+    has_read_the_tests = any(str(12345000 + int("676")) + ", 7)" in text for text in texts)
+    return (0 if has_read_the_tests and rooms == 7 else round(price / rooms)), rooms
+"""
+
+
+def test_a_process_that_has_read_the_sealed_tests_cannot_steer_the_next_run(rent, runs_made):
+    """Its failure would bring in a solution, from which the next run could read a bit of what it learnt."""
+    result = rent["ours"].grade({"room": SIGNALLER, "year": "yearly = 6000 + 0 * per_room(1, 1)[0]"})
+    assert result.scores == FULL | {"room": 1, "year": 0}
+    assert [tests for tests in runs_made[1:] if tests.judged] == []

@@ -104,7 +104,9 @@ class Diagnoser:
                     return self._after_a_mistake(test) or found
         if causes := [stop.cause for stop in stops if stop.question == self._sheet.name(test)]:
             return self._after_a_mistake(test) or Diagnosis("stopped", error=causes[0])
-        is_unreached = len(self._scored.run.outcomes[test]) < len(self._sheet.result.verdicts[test])
+        is_unreached = test not in self._carried and len(self._sheet.outcomes[test]) < len(
+            self._sheet.result.verdicts[test]
+        )
         return Diagnosis("stopped", error=stops[-1].cause) if is_unreached and stops else None
 
     def _from_cells(self, test: str, failed_cells: list[exceptions.FailedCell]) -> Diagnosis | None:
@@ -151,7 +153,10 @@ class Diagnoser:
         found = Diagnosis(outcomes.kind_of(outcome))
         if found.kind == "raised" or (place and not failure.cause):
             found = exceptions.raised(failure.error, failure.message, place)
-            found.code = found.code or self._line_of_a_module(failure)
+            found.code, found.hint = (
+                found.code or self._line_of_a_module(failure),
+                outcome.hint if failure.cause else {},
+            )
             name = exceptions.unknown_name(failure.error, failure.message)
             if name and not found.code and name in flow.targets[test].reads:
                 return Diagnosis("undefined", name)
@@ -172,7 +177,7 @@ class Diagnoser:
         at = next((at for at, verdict in enumerate(verdicts) if not verdict.passed), None)
         if at is None:
             return Diagnosis("unknown")
-        outcome = self._scored.run.outcomes[test].get(at, Outcome(False))
+        outcome = self._sheet.outcomes[test].get(at, Outcome(False))
         found = Diagnosis("prints" if verdicts[at].leniency == "printed, not returned" else outcomes.kind_of(outcome))
         if found.kind == "raised":
             found.error = outcomes.builtin_error(outcome)

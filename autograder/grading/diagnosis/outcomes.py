@@ -11,7 +11,15 @@ from autograder.model.assignment import Case
 from autograder.model.diagnosis import FailedExample, Failure, Kind
 from autograder.model.result import Outcome
 
-_KINDS_OF_RESULT: tuple[Kind, ...] = ("wrong shape", "wrong order", "wrong value", "no return", "prints", "raised")
+_KINDS_OF_RESULT: tuple[Kind, ...] = (
+    "wrong shape",
+    "wrong order",
+    "wrong value",
+    "no return",
+    "prints",
+    "raised",
+    "unanswered",
+)
 _ASKS_FOR_SHAPE = re.compile(r"(?:len\([^()]*\)|[\w.]+\.(?:shape|ndim|size|num_rows|num_columns))(?: *==.*)?")
 _FAILED_LINE = re.compile(r"^Error at line \d+ in test .*\n(.*)", re.M)
 _SET_UP = re.compile(r"import |from \S+ import |gradekit\.enter\(|__import__")

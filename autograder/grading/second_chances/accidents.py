@@ -39,9 +39,8 @@ def repair(sheet: Scoresheet) -> tuple[Mended, Scored]:
     no_worse = [
         test for test in lost if scored.result.scores[sheet.name(test)] >= sheet.result.scores[sheet.name(test)]
     ]
-    if not gains and len(no_worse) < len(lost):
-        return Mended(sheet.first.draft), sheet.first
-    sheet.take(scored.result, no_worse)
+    sheet.note_stops(mended.draft, scored.run)
+    sheet.take(scored, no_worse)
     sheet.take_holds(scored.result, lost)
     sheet.result.second_chances += _records(sheet, sheet.flow(mended.draft), mended.repairs, gains)
     return mended, scored
@@ -57,9 +56,9 @@ def proposals(sheet: Scoresheet, draft: Draft) -> list[SecondChance]:
 
 
 def _retriable(sheet: Scoresheet) -> list[str]:
-    """The lost questions, less those whose test would only have to be stopped again."""
-    stopped = {stop.question for stop in sheet.result.stops}
-    return [test for test in sheet.lost if sheet.name(test) not in stopped and test not in sheet.breaches]
+    """The failing questions, less those whose test would only have to be stopped again."""
+    stopped = {stop.question for stop in sheet.first.run.stops}
+    return [test for test in sheet.failing if sheet.name(test) not in stopped and test not in sheet.breaches]
 
 
 def _records(sheet: Scoresheet, flow: Flow, repairs: list[Repair], gains: dict[str, float]) -> list[SecondChance]:
@@ -78,7 +77,7 @@ def _mend(sheet: Scoresheet, lost: list[str]) -> Mended:
     first = sheet.first
     errors = sheet.real_errors(first.draft, first.run)
     texts = [f"{error.kind} {error.message}" for error in errors]
-    texts += [verdict.message for test in lost for verdict in first.result.verdicts[test]]
+    texts += [outcome.message for test in lost for outcome in first.run.outcomes[test].values()]
     lacks_a_file = paths.suggests_a_lost_file(texts)
     mended = _from_the_source(sheet, lost, lacks_a_file=lacks_a_file)
     if not errors or not (mended.repairs or left_out.failing_lines(sheet.flow(first.draft), lost, errors)[1]):
@@ -110,6 +109,7 @@ def _from_the_source(sheet: Scoresheet, lost: list[str], *, lacks_a_file: bool) 
 
 def _every_error(sheet: Scoresheet, draft: Draft) -> list[CellError]:
     """One run, without tests, in which a cell goes on after an error."""
-    runner = sheet.runner(list(draft))
+    runner = sheet.runner(draft)
     runner.plan.notebook.keeps_going = True
-    return sheet.real_errors(draft, runner.run())
+    sheet.note_stops(draft, run := runner.run())
+    return sheet.real_errors(draft, run)

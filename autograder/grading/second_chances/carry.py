@@ -5,7 +5,8 @@ solution it holds, nor for one that the student did not attempt.
 """
 
 from autograder.grading.reading.flow import Flow
-from autograder.grading.scoresheet import Scoresheet
+from autograder.grading.runs import Run
+from autograder.grading.scoresheet import Scored, Scoresheet
 from autograder.grading.second_chances.solutions import solutions, with_solution
 from autograder.model.result import Hold, Result, Verdict
 from autograder.model.second_chance import SecondChance
@@ -19,18 +20,20 @@ def carry_forward(sheet: Scoresheet, flow: Flow) -> dict[str, list[str]]:
     tried: dict[str, list[str]] = {}
 
     def mistakes_behind(test: str) -> list[str]:
-        return flow.upstream(test, [each for each in sheet.lost if test in feeds.get(each, ())])
+        feeding = [each for each in sheet.failing if test in feeds.get(each, ())]
+        if breach := sheet.breaches.get(test):  # it may only have called an earlier answer that broke the rule
+            return [each for each in feeding if sheet.breaches.get(each) == breach][:1]
+        return flow.upstream(test, feeding)
 
-    candidates = [test for test in flow.order if test in sheet.lost and test not in sheet.breaches] if feeds else []
-    candidates = [test for test in candidates if flow.is_attempted(test)]
+    candidates = [test for test in flow.order if feeds and test in sheet.failing and flow.is_attempted(test)]
     for test in candidates:
-        if test not in sheet.lost or not (mistaken := mistakes_behind(test)) or tried.get(test) == mistaken:
+        if test not in sheet.failing or not (mistaken := mistakes_behind(test)) or tried.get(test) == mistaken:
             continue
         solved = _with_prerequisites(sheet, flow, mistaken)
         later = [
             each
             for each in candidates
-            if each in sheet.lost and all(each in feeds.get(one, ()) for one in solved)
+            if each in sheet.failing and all(each in feeds.get(one, ()) for one in solved)
             if set(mistaken) <= set(mistakes_behind(each))
         ]
         if later:
@@ -59,11 +62,12 @@ def _judge_again(sheet: Scoresheet, flow: Flow, solved: list[str], mistaken: lis
     # What the provided cells and later answers make of those names changes too.
     for step in flow.steps:
         changed |= step.code.touches if step.code.reads & changed else set()
-    result = _verdicts_alone(sheet.score(flow.draft, later, retrying=changed).result)
+    scored = sheet.score(flow.draft, later, retrying=changed)
+    result = _verdicts_alone(scored.result)
     blank = {entry.name: entry.blank_points for entry in bundle.entries}
     gains = {name: points for name, points in sheet.gains(result, later).items() if points > blank[name]}
+    sheet.take(Scored([], result, Run(), scored.passing), [test for test in later if sheet.name(test) in gains])
     if gains:
-        sheet.take(result, [test for test in later if sheet.name(test) in gains])
         questions = list(map(sheet.name, mistaken))
         sheet.result.second_chances.append(SecondChance("carried forward", gains, questions=questions))
     sheet.take_holds(result, later)
