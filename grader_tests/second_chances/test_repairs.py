@@ -114,7 +114,7 @@ def test_any_text_can_be_read(sources):
 )
 def test_a_path_is_repaired_only_to_read_the_one_shipped_file_of_that_name(written, repaired):
     shipped = paths.ShippedFiles(["data/rent.csv", "one/twice.csv", "two/twice.csv"])
-    [cell], _ = paths.other_paths(Flow(draft_of([written]), TARGETS), TARGETS, shipped)
+    [cell], _ = paths.other_paths(Flow(draft_of([written]), TARGETS), shipped)
     assert cell.code == (repaired or written)
 
 

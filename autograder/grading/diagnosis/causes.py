@@ -85,9 +85,12 @@ class Diagnoser:
         """Such as the import of a library that we lack, and that this answer does use."""
         for error, names in self._left_out:
             if names & self._flow.trace(test).missing.keys():
-                found, cell = exceptions.raised(error.kind, error.message, None), self._flow.draft[error.cell - 1]
+                found, cell = (
+                    exceptions.raised(error.kind, error.message, None),
+                    self._sheet.first.draft[error.cell - 1],
+                )
                 found.cell, found.line = cell.number, error.statement
-                found.code = self._sheet.first.draft[cell.number - 1].line(found.line)
+                found.code = cell.line(found.line)
                 found.kind = found.kind if found.library or names & self._flow.answers(test) else "earlier cell"
                 return found
         return None

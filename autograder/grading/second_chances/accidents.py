@@ -4,7 +4,7 @@ What a process says once it has met a test could spell out that test. So the fir
 The repairs, which the student is told, follow from the source and from runs that meet no test.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.grading.reading.draft import Draft
 from autograder.grading.reading.flow import Flow
@@ -15,34 +15,41 @@ from autograder.grading.second_chances.repair import Repair, Repaired
 from autograder.model.result import CellError
 from autograder.model.second_chance import SecondChance
 
+_ROUNDS = 2  # a cell that could not run may hold another accident
+
 
 @dataclass
 class Mended:
     draft: Draft
     repairs: list[Repair] = field(default_factory=list)
-    # The errors of the statements that were left out, each with the names that it would have bound.
+    # The errors of the statements that were left out, numbered as handed in, with the names that each would have bound.
     errors: list[tuple[CellError, set[str]]] = field(default_factory=list)
+    gains: dict[str, float] = field(default_factory=dict)
 
-    def apply(self, repaired: Repaired) -> None:
-        if repaired[1]:
-            self.draft, self.repairs = repaired[0], self.repairs + repaired[1]
+    def apply(self, repaired: Repaired) -> bool:
+        """Whether it changed anything."""
+        draft, repairs = repaired
+        if repairs:
+            self.draft, self.repairs = draft, self.repairs + repairs
+        return bool(repairs)
 
 
 def repair(sheet: Scoresheet) -> tuple[Mended, Scored]:
-    """Count what the repairs earn. Return the copy that best shows the student's answers, and its run."""
-    lost = _retriable(sheet)
-    mended = _mend(sheet, lost)
-    if not mended.repairs:
-        return mended, sheet.first
-    scored = sheet.score(mended.draft, lost)
-    gains = sheet.gains(scored.result, lost)
-    no_worse = [
-        test for test in lost if scored.result.scores[sheet.name(test)] >= sheet.result.scores[sheet.name(test)]
-    ]
-    sheet.note_stops(mended.draft, scored.run)
-    sheet.take(scored, no_worse)
-    sheet.take_holds(scored.result, lost)
-    sheet.result.second_chances += _records(sheet, sheet.flow(mended.draft), mended.repairs, gains)
+    """Count what the repairs earn. Return the repaired copy, and its run."""
+    mended, scored = Mended(sheet.first.draft), sheet.first
+    for _ in range(_ROUNDS):
+        lost, before = _retriable(sheet), len(mended.repairs)
+        if lost:
+            _mend(sheet, mended, scored, lost)
+        if len(mended.repairs) == before:
+            break
+        scored = sheet.score(mended.draft, lost)
+        gains, scores = sheet.gains(scored.result, lost), sheet.result.scores
+        sheet.note_stops(mended.draft, scored.run)
+        sheet.take(scored, [test for test in lost if scored.result.scores[name := sheet.name(test)] >= scores[name]])
+        sheet.take_holds(scored.result, lost)
+        mended.gains |= gains
+    sheet.result.second_chances += _records(sheet, sheet.flow(mended.draft), mended.repairs, mended.gains)
     return mended, scored
 
 
@@ -73,38 +80,32 @@ def _records(sheet: Scoresheet, flow: Flow, repairs: list[Repair], gains: dict[s
     return sorted(found, key=lambda chance: (chance.cell, chance.line))
 
 
-def _mend(sheet: Scoresheet, lost: list[str]) -> Mended:
-    first = sheet.first
-    errors = sheet.real_errors(first.draft, first.run)
+def _mend(sheet: Scoresheet, mended: Mended, latest: Scored, lost: list[str]) -> None:
+    errors, shipped = (
+        sheet.real_errors(latest.draft, latest.run),
+        paths.ShippedFiles(sheet.context.bundle.student_files),
+    )
     texts = [f"{error.kind} {error.message}" for error in errors]
-    texts += [outcome.message for test in lost for outcome in first.run.outcomes[test].values()]
-    lacks_a_file = paths.suggests_a_lost_file(texts)
-    mended = _from_the_source(sheet, lost, lacks_a_file=lacks_a_file)
-    if not errors or not (mended.repairs or left_out.failing_lines(sheet.flow(first.draft), lost, errors)[1]):
-        return mended
+    texts += [outcome.message for test in lost for outcome in latest.run.outcomes[test].values()]
+    has_failing_lines = bool(left_out.failing_lines(sheet.flow(latest.draft), lost, errors)[1])
+    mended.apply(paths.windows_paths(mended.draft, shipped))
+    mended.apply(left_out.not_code(sheet.flow(mended.draft), lost))
+    mended.apply(order.reorder(sheet.flow(mended.draft), lost))
+    if paths.suggests_a_lost_file(texts):
+        mended.apply(paths.other_paths(sheet.flow(mended.draft), shipped))
+    if not has_failing_lines:
+        return
     errors = _every_error(sheet, mended.draft)
-    if not lacks_a_file and paths.suggests_a_lost_file(error.kind for error in errors):  # another accident hid it
-        mended = _from_the_source(sheet, lost, lacks_a_file=True)
+    lacks_a_file = paths.suggests_a_lost_file(error.kind for error in errors)  # which a failing line can hide
+    if lacks_a_file and mended.apply(paths.other_paths(sheet.flow(mended.draft), shipped)):
         errors = _every_error(sheet, mended.draft)
     flow = sheet.flow(mended.draft)
     repaired = left_out.failing_lines(flow, lost, errors)
     gone = [(each.cell, each.line) for each in repaired[1]]
     for error in errors:
         if (step := flow.step_at(error.cell - 1, error.statement)) and (step.cell, step.span.first) in gone:
-            mended.errors.append((error, step.code.touches))
+            mended.errors.append((replace(error, cell=step.cell.number), step.code.touches))
     mended.apply(repaired)
-    return mended
-
-
-def _from_the_source(sheet: Scoresheet, lost: list[str], *, lacks_a_file: bool) -> Mended:
-    mended = Mended(sheet.first.draft)
-    shipped = paths.ShippedFiles(sheet.context.bundle.student_files)
-    mended.apply(paths.windows_paths(mended.draft, shipped))
-    mended.apply(left_out.not_code(sheet.flow(mended.draft), lost))
-    mended.apply(order.reorder(sheet.flow(mended.draft), lost))
-    if lacks_a_file:
-        mended.apply(paths.other_paths(sheet.flow(mended.draft), lost, shipped))
-    return mended
 
 
 def _every_error(sheet: Scoresheet, draft: Draft) -> list[CellError]:

@@ -43,23 +43,21 @@ def windows_paths(draft: Draft, shipped: ShippedFiles) -> Repaired:
     return rewrite(draft, edits), repairs
 
 
-def other_paths(flow: Flow, lost: Collection[str], shipped: ShippedFiles) -> Repaired:
-    needed = sorted({step for test in lost for step in flow.reaching(test)}, key=lambda step: step.at)
+def other_paths(flow: Flow, shipped: ShippedFiles) -> Repaired:
     texts = {
         name: value.value
-        for step in needed
+        for step in flow.steps
         if isinstance(value := getattr(step.code.node, "value", None), ast.Constant) and isinstance(value.value, str)
         for name in step.code.binds
     }
-    edits, repairs, reads_a_file = [], [], False
-    for step in needed:
+    edits, repairs = [], []
+    for step in (step for step in flow.steps if not step.cell.is_given):
         for node, path in _paths(step.code.node, texts, shipped):
-            reads_a_file = True
             if not _is_right(node, texts, path):
                 edits.append((span_of(node, step.span.cell, step.cell), repr(path)))
                 repairs.append(Repair.of("path", step.cell, node.lineno, _names_from(flow, step), path))
-    moves = [step for step in flow.steps if step.is_own and _CHANGES_FOLDER.match(step.text)] if reads_a_file else []
-    restored = {name for step in needed for name in step.code.touches}
+    moves = [step for step in flow.steps if step.is_own and _CHANGES_FOLDER.match(step.text)]
+    restored = {name for step in flow.steps for name in step.code.touches}
     repairs += [Repair.of("changed folder", step.cell, step.span.first, restored) for step in moves]
     return leave_out(rewrite(flow.draft, edits), (step.span for step in moves if not step.span.columns)), repairs
 
