@@ -56,5 +56,5 @@ def test_a_stock_handouts_own_later_cell_is_only_proposed_as_an_answer(rent):
     ],
 )
 def test_only_an_accident_pays_for_further_runs(rent, runs_made, edits, runs):
-    rent["ours"].grade(edits)
+    assert sum(rent["ours"].grade(edits).scores.values()) == (10 if "year" in edits else 12)
     assert len(runs_made) == runs
