@@ -60,7 +60,7 @@ class Diagnosis:
     code: str = ""  # that line
     error: str = ""  # the exception's class, or the limit that was met
     message: str = ""  # the exception's text
-    # The earlier question that holds the root cause or, with "unknown", whose mistake was carried forward in vain.
+    # The earlier question that holds the root cause or, with any other kind, whose right answer did not help.
     question: str = ""
     library: str = ""  # the missing module at the root of the loss, even through an earlier cell or question
     example: FailedExample | None = None

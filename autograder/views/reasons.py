@@ -38,9 +38,11 @@ def reason(diagnosis: Diagnosis, language: str, titles: Mapping[str, str]) -> Re
         facts.append((reason_words.ERROR_KIND, diagnosis.error))
     if example := diagnosis.example:
         facts += [(words.CALLED, example.call), (words.EXPECTED, example.expected), (words.GOT, example.got)]
+    earlier = "" if diagnosis.kind == "earlier question" else diagnosis.question
     advice = [
         _explanation(diagnosis),
         diagnosis.advice,
+        reason_words.STILL_FAILS.fill(question=titles.get(earlier, earlier)) if earlier else "",
         reason_words.HIDDEN_ONLY if diagnosis.hidden_only else "",
         reason_words.RUN_IT_ALL if diagnosis.kind == "misplaced" else "",
     ]
@@ -80,9 +82,7 @@ def _cause(diagnosis: Diagnosis, titles: Mapping[str, str]) -> Hint:
         return _hint(diagnosis)
     named = reason_words.NAMED_CAUSES.get(diagnosis.kind) if diagnosis.name else None
     text = named or reason_words.CAUSES[diagnosis.kind]
-    if diagnosis.kind == "unknown" and diagnosis.question:
-        text = reason_words.STILL_FAILS
-    elif diagnosis.kind == "raised" and not diagnosis.code:
+    if diagnosis.kind == "raised" and not diagnosis.code:
         text = reason_words.ERROR_IN_A_TEST
     question = titles.get(diagnosis.question, diagnosis.question)
     return text.fill(question=question, name=diagnosis.name, near=diagnosis.near_name, library=diagnosis.library)

@@ -117,3 +117,10 @@ def test_a_slip_gets_its_true_reason_and_costs_once(grade, question, edit, kind,
             "heck first",
         )
     )
+
+
+def test_a_second_mistake_is_not_laid_at_the_door_of_the_first(grade):
+    swapped = ("def train_logistic", ("return theta, losses", "return losses, theta"))
+    result = grade(("def sigmoid", ("np.exp", "exp")), swapped)
+    found = {name: (each.kind, each.question) for name, each in result.diagnoses.items()}
+    assert found == {"sigmoid": ("raised", ""), "training": ("wrong order", "sigmoid")}

@@ -99,7 +99,8 @@ def test_any_text_can_be_read(sources):
         ("a = read('https://example.org/rent.csv?raw=1', sep=',')", "a = read('data/rent.csv', sep=',')"),
         ("a = read(Path.home() / 'é' / 'rent.csv')", "a = read('data/rent.csv')"),
         ("a = read(f'{home}/rent.csv').to_numpy()", "a = read('data/rent.csv').to_numpy()"),
-        ("b = 'rent.csv'\na = read('C:/me/' + b)", "b = 'data/rent.csv'\na = read('data/rent.csv')"),
+        ("b = 'rent.csv'\na = read('C:/me/' + b)", "b = 'rent.csv'\na = read('data/rent.csv')"),
+        ("b = Path('data')\nc = 'rent.csv'\na = read(b / c)", None),
         (
             "  with open('/tmp/rent.csv') as b:\n      a = b.read()",
             "  with open('data/rent.csv') as b:\n      a = b.read()",

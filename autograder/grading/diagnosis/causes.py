@@ -6,11 +6,14 @@ did, only choices from fixed lists are used.
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from autograder.grading.diagnosis import exceptions, outcomes, source
 from autograder.grading.diagnosis.evidence import Evidence, gather
+from autograder.grading.reading.steps import Step
 from autograder.grading.reading.tests import public_source
 from autograder.grading.scoresheet import Scored, Scoresheet
+from autograder.model.assignment import Case
 from autograder.model.diagnosis import Diagnosis, Failure
 from autograder.model.result import CellError, Outcome
 
@@ -141,18 +144,24 @@ class Diagnoser:
         return is_misspelt or bool(error.library) or error.message.startswith("module ")
 
     def _from_tests(self, test: str, evidence: Evidence) -> Diagnosis:
-        found = self._from_public_test(test, evidence) if test in evidence.public_failures else None
-        if found and self._is_surely_own(found):
-            return found
+        flow, found = self._flow, None
+        if test in evidence.public_failures:
+            case, outcome = evidence.public_failures[test]
+            place = exceptions.own_line(flow, outcome.failure.frames if outcome.failure else [], flow.check(test))
+            found = self._from_public_test(test, case, outcome, place)
+            if self._is_surely_own(found) and not (place and flow.owner(place[0]) in set(self._lost) - {test}):
+                return found
+        if earlier := self._after_a_mistake(test):
+            return earlier
         # The public run has no stand-ins for `depends_on`, so it may have failed on the student's wrong helper.
-        helpers = self._flow.targets[test].replaced
-        is_misled = any(helpers & self._flow.answers(each) for each in self._lost if each != test)
-        return self._after_a_mistake(test) or (None if is_misled else found) or self._from_scoring_run(test)
+        helpers = flow.targets[test].replaced & flow.trace(test).names
+        misleading = [each for each in self._lost if each != test and helpers & flow.answers(each)]
+        if found and not misleading:
+            return found
+        return replace(self._from_scoring_run(test), question=self._sheet.name(misleading[0]) if misleading else "")
 
-    def _from_public_test(self, test: str, evidence: Evidence) -> Diagnosis:
-        case, outcome = evidence.public_failures[test]
+    def _from_public_test(self, test: str, case: Case, outcome: Outcome, place: tuple[Step, int] | None) -> Diagnosis:
         failure, flow = outcome.failure or Failure(), self._flow
-        place = exceptions.own_line(flow, failure.frames, flow.check(test))
         found = Diagnosis(outcomes.kind_of(outcome))
         if found.kind == "raised" or (place and not failure.cause):
             found = exceptions.raised(failure.error, failure.message, place)

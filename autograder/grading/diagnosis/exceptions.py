@@ -26,9 +26,9 @@ class FailedCell:
 def failed_cells(flow: Flow, errors: Iterable[CellError]) -> list[FailedCell]:
     found = []
     for error in errors:
-        if step := flow.step_at(error.cell - 1, error.statement or error.line):
-            origin = own_line(flow, error.frames, step.at + 1) or (flow.step_at(error.cell - 1, error.line), error.line)
-            found.append(FailedCell(error, step, origin[0] or step, origin[1], flow.rest_of_cell(step)))
+        if step := flow.failing_step(error):
+            origin, line = own_line(flow, error.frames, step.at + 1) or (step, error.line)
+            found.append(FailedCell(error, step, origin, line, flow.rest_of_cell(step)))
     return found
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from autograder.grading.reading.draft import Draft
 from autograder.grading.reading.steps import Step, steps
 from autograder.grading.reading.tests import Target
+from autograder.model.result import CellError
 from autograder.otter.source import checked_questions
 
 # Besides Python's own, IPython and Otter put these in every notebook.
@@ -54,9 +55,19 @@ class Flow:
     def rest_of_cell(self, step: Step) -> list[Step]:
         return self.steps[step.at + 1 : self.start_of(step.span.cell + 1)]
 
-    def step_at(self, cell: int, line: int) -> Step | None:
+    def steps_at(self, cell: int, line: int) -> list[Step]:
         in_cell = self.steps[self.start_of(cell) : self.start_of(cell + 1)]
-        return next((step for step in in_cell if step.span.first <= line <= step.span.last), None)
+        return [step for step in in_cell if step.span.first <= line <= step.span.last]
+
+    def failing_step(self, error: CellError) -> Step | None:
+        """Of several on one line, the likeliest to have raised this."""
+
+        def likelihood(step: Step) -> tuple[bool, bool, bool]:
+            is_named = any(f"'{name}'" in error.message for name in step.code.reads | step.code.binds.keys())
+            is_import_error = error.kind in ("ImportError", "ModuleNotFoundError")
+            return step.code.is_import == is_import_error, is_named, bool(step.code.reads_now)
+
+        return max(self.steps_at(error.cell - 1, error.statement or error.line), key=likelihood, default=None)
 
     def place(self, position: int) -> tuple[int, int]:
         """The cell and line above which code would run just before this position, and before a check made there."""

@@ -91,19 +91,19 @@ def _mend(sheet: Scoresheet, mended: Mended, latest: Scored, lost: list[str]) ->
     mended.apply(paths.windows_paths(mended.draft, shipped))
     mended.apply(left_out.not_code(sheet.flow(mended.draft), lost))
     mended.apply(order.reorder(sheet.flow(mended.draft), lost))
-    if paths.suggests_a_lost_file(texts):
+    if shipped.may_be_lost(texts):
         mended.apply(paths.other_paths(sheet.flow(mended.draft), shipped))
     if not has_failing_lines:
         return
     errors = _every_error(sheet, mended.draft)
-    lacks_a_file = paths.suggests_a_lost_file(error.kind for error in errors)  # which a failing line can hide
+    lacks_a_file = shipped.may_be_lost(error.kind for error in errors)  # which a failing line can hide
     if lacks_a_file and mended.apply(paths.other_paths(sheet.flow(mended.draft), shipped)):
         errors = _every_error(sheet, mended.draft)
     flow = sheet.flow(mended.draft)
     repaired = left_out.failing_lines(flow, lost, errors)
     gone = [(each.cell, each.line) for each in repaired[1]]
     for error in errors:
-        if (step := flow.step_at(error.cell - 1, error.statement)) and (step.cell, step.span.first) in gone:
+        if (step := flow.failing_step(error)) and (step.cell, step.span.first) in gone:
             mended.errors.append((replace(error, cell=step.cell.number), step.code.touches))
     mended.apply(repaired)
 

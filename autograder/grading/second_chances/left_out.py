@@ -30,7 +30,7 @@ def not_code(flow: Flow, lost: Collection[str]) -> Repaired:
 
 def failing_lines(flow: Flow, lost: Collection[str], errors: Iterable[CellError]) -> Repaired:
     """`errors` are best from a run that went on after each, and so met them all."""
-    failing = {step for error in errors if (step := flow.step_at(error.cell - 1, error.statement))}
+    failing = {step for error in errors if (step := flow.failing_step(error))}
     left_out, repairs, stuck = [], [], set()
     for step in sorted(failing, key=lambda step: step.at):
         revived = [each for each in flow.rest_of_cell(step) if each not in failing]

@@ -5,20 +5,20 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from autograder.grading.reading.draft import Draft, Span, leave_out, rewrite
+from autograder.grading.reading.draft import Draft, Span, rewrite
 from autograder.grading.reading.flow import Flow
 from autograder.grading.reading.steps import Step, span_of
 from autograder.grading.second_chances.repair import Repair, Repaired
 
-_FILE_TROUBLE = re.compile(r"FileNotFoundError|PermissionError|URLError|No such file|No module named")
+_FILE_TROUBLE = re.compile(r"FileNotFoundError|PermissionError|URLError|No such file")
 _WINDOWS_PATH = re.compile(r"""(?<!\w)[rR]?(["'])([A-Za-z]:\\[^"'\n]{1,300})\1""")
-_CHANGES_FOLDER = re.compile(r"\s*(?:%cd\b|(?:os\.)?chdir\()")
 _JOINS = ("join", "joinpath", "Path", "PurePath", "expanduser", "abspath", "str")
-_WRITES = re.compile(r"to_\w+|save\w*|write\w*|dump|remove|unlink|urlretrieve")
+_WRITES = re.compile(r"print|to_\w+|save\w*|write\w*|dump|remove|unlink|urlretrieve")
+_MISSING_MODULE = re.compile(r"No module named '(\w+)'")
+_UNKNOWN = "?"  # a piece of a path that is not plain text
+_MOST_PARTS = 20
 
-
-def suggests_a_lost_file(texts: Iterable[str]) -> bool:
-    return any(map(_FILE_TROUBLE.search, texts))
+Variables = dict[str, list[str]]  # that hold a path, or a piece of one
 
 
 class ShippedFiles:
@@ -30,6 +30,13 @@ class ShippedFiles:
         """The one shipped file of that name."""
         return self._by_name.get(_file_name(written))
 
+    def may_be_lost(self, errors: Iterable[str]) -> bool:
+        """Whether these messages suggest that the notebook looks for its files in the wrong place."""
+        text = "\n".join(errors)
+        return bool(_FILE_TROUBLE.search(text)) or any(
+            self.find(f"{name}.py") for name in _MISSING_MODULE.findall(text)
+        )
+
 
 def windows_paths(draft: Draft, shipped: ShippedFiles) -> Repaired:
     """By their text, since Python reads a backslash as an escape, or refuses the cell."""
@@ -37,29 +44,38 @@ def windows_paths(draft: Draft, shipped: ShippedFiles) -> Repaired:
     for at, cell in enumerate(draft):
         for number, line in enumerate(cell.lines if ":\\" in cell.code else (), 1):
             found = _WINDOWS_PATH.search(line)
-            if found and (path := shipped.find(found[2])) and not _WRITES.search(line[: found.start()]):
+            if (
+                found
+                and (path := shipped.find(found[2]))
+                and not re.search(rf"\b(?:{_WRITES.pattern})\($", line[: found.start()])
+            ):
                 edits.append((Span(at, number, number), line.replace(found[0], repr(path))))
                 repairs.append(Repair.of("path", cell, number, re.findall(r"\w+", cell.code), path))
     return rewrite(draft, edits), repairs
 
 
 def other_paths(flow: Flow, shipped: ShippedFiles) -> Repaired:
-    texts = {
-        name: value.value
-        for step in flow.steps
-        if isinstance(value := getattr(step.code.node, "value", None), ast.Constant) and isinstance(value.value, str)
-        for name in step.code.binds
-    }
+    """Also leaves out each change of folder, after which the shipped path would not hold."""
     edits, repairs = [], []
-    for step in (step for step in flow.steps if not step.cell.is_given):
-        for node, path in _paths(step.code.node, texts, shipped):
-            if not _is_right(node, texts, path):
-                edits.append((span_of(node, step.span.cell, step.cell), repr(path)))
-                repairs.append(Repair.of("path", step.cell, node.lineno, _names_from(flow, step), path))
-    moves = [step for step in flow.steps if step.is_own and _CHANGES_FOLDER.match(step.text)]
-    restored = {name for step in flow.steps for name in step.code.touches}
-    repairs += [Repair.of("changed folder", step.cell, step.span.first, restored) for step in moves]
-    return leave_out(rewrite(flow.draft, edits), (step.span for step in moves if not step.span.columns)), repairs
+    variables: Variables = {}
+    for step in flow.steps:
+        node = step.code.node
+        if step.is_own and _changes_folder(step):
+            edits.append((step.span, "pass" if step.span.columns else ""))
+            repairs.append(Repair.of("changed folder", step.cell, step.span.first, "*"))
+        elif isinstance(node, ast.Assign) and (parts := _parts(node.value, variables))[-1:] != [_UNKNOWN]:
+            variables |= dict.fromkeys(step.code.binds, parts[-_MOST_PARTS:])  # it is corrected where it is used
+        elif not step.cell.is_given:
+            for used, path in _wrong_paths(node, variables, shipped):
+                edits.append((span_of(used, step.span.cell, step.cell), repr(path)))
+                repairs.append(Repair.of("path", step.cell, used.lineno, _names_from(flow, step), path))
+    return rewrite(flow.draft, edits), repairs
+
+
+def _changes_folder(step: Step) -> bool:
+    node = step.code.node
+    is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and _called(node.value) == "chdir"
+    return is_call or step.text.lstrip().startswith("%cd")
 
 
 def _file_name(path: str) -> str:
@@ -71,44 +87,37 @@ def _names_from(flow: Flow, step: Step) -> set[str]:
     return {name for each in (step, *flow.rest_of_cell(step)) for name in each.code.touches}
 
 
-def _paths(root: ast.AST, texts: dict[str, str], shipped: ShippedFiles) -> Iterator[tuple[ast.expr, str]]:
-    """The outermost expressions that end in a shipped file's name, other than those that are written to."""
+def _wrong_paths(root: ast.AST, variables: Variables, shipped: ShippedFiles) -> Iterator[tuple[ast.expr, str]]:
+    """The outermost expressions that end in a shipped file's name but lead elsewhere, unless they are written to."""
     pending = [root]
     while pending:
         node = pending.pop()
-        if isinstance(node, ast.expr) and (path := shipped.find((_parts(node, texts) or [""])[-1])):
-            yield node, path
+        parts = _parts(node, variables) if isinstance(node, ast.expr) else []
+        if isinstance(node, ast.expr) and parts and (path := shipped.find(parts[-1])):
+            if [piece for part in parts for piece in part.split("/") if piece not in ("", ".")] != path.split("/"):
+                yield node, path
         elif not isinstance(node, ast.JoinedStr) and not _writes(node):
             pending += ast.iter_child_nodes(node)
 
 
-def _parts(node: ast.expr, texts: dict[str, str]) -> list[str]:
-    """The pieces from which a path is put together, with "?" for each that is not plain text."""
+def _parts(node: ast.expr, variables: Variables, depth: int = 0) -> list[str]:
+    """The pieces from which a path is put together."""
     match node:
         case ast.Constant(value=str(text)):
             return [text]
-        case ast.Name(id=name, ctx=ast.Load()) | ast.FormattedValue(value=ast.Name(id=name)) if name in texts:
-            return [texts[name]]
+        case ast.Name(id=name, ctx=ast.Load()) | ast.FormattedValue(value=ast.Name(id=name)):
+            return variables.get(name, [_UNKNOWN])
         case ast.BinOp(op=ast.Add() | ast.Div(), left=left, right=right):
             pieces = [left, right]
-        case ast.JoinedStr(values=pieces):
-            pass
-        case ast.Call(args=pieces) if _called(node) in _JOINS:
-            pieces = [node.func, *pieces] if _called(node) == "joinpath" else pieces
+        case ast.JoinedStr(values=values):
+            pieces = values
+        case ast.Call(args=arguments) if _called(node) in _JOINS:
+            pieces = arguments
         case _:
-            return ["?"]
-    # Only the last piece is followed further, so that a long sum costs no deep recursion.
-    return [part for each in pieces for part in (_parts(each, texts) if each is pieces[-1] or _is_leaf(each) else "?")]
-
-
-def _is_leaf(node: ast.expr) -> bool:
-    return not isinstance(node, ast.BinOp)
-
-
-def _is_right(node: ast.expr, texts: dict[str, str], path: str) -> bool:
-    """A variable is corrected where it is assigned."""
-    pieces = [piece for part in _parts(node, texts) for piece in part.split("/") if piece not in ("", ".")]
-    return isinstance(node, ast.Name) or pieces == path.split("/")
+            return [_UNKNOWN]
+    return (
+        [_UNKNOWN] if depth > _MOST_PARTS else [part for each in pieces for part in _parts(each, variables, depth + 1)]
+    )
 
 
 def _called(call: ast.Call) -> str:
