@@ -35,7 +35,7 @@ def kernel(running, handout):
         (RIGHT, "✅ double : les tests publics réussissent. Des tests cachés iront plus loin."),
         (
             "def double(n):\n    return np.float64(n)",
-            "❌ double : Le résultat n'a pas la valeur attendue.\nAppel : double(2.0)\nAttendu : 4.0\nObtenu : 2.0",
+            "❌ double : Le résultat n'a pas la valeur attendue.\nAppel : double(2.0)\nAttendu : 4.0\nObtenu : 2.0\nConseil général : Multipliez par deux.",
         ),
         ("def double(n):\n    return np.float64(2 * n)", "c'est un nombre NumPy"),
         ("def double(n):\n    print('ici')\n    return 2 * n", "retirez ses print"),
@@ -54,6 +54,7 @@ def test_a_doctest_says_why_it_fails(kernel, answer, message):
     kernel.run(answer)
     shown = kernel.run('grader.check("double")')
     assert message in shown
+    assert "Multipliez" not in shown or "Python dit" not in shown
     assert not any(noise in shown for noise in ("np.float64(2.0)", "Traceback", "Trying", "Test case"))
 
 
