@@ -3,6 +3,7 @@
 import contextlib
 import html
 import io
+import os
 import re
 import sys
 from typing import Any
@@ -66,7 +67,7 @@ def use_plain_checks(handout_language: str) -> None:
         def check(self, question: str, global_env: Namespace | None = None) -> Report:
             env = sys._getframe(1).f_globals if global_env is None else global_env
             current.env = env
-            if question not in (names := list_available_tests(self._tests_dir, self._nbmeta_config)):
+            if question not in (names := self._questions()) and not self._tests_url_prefix:
                 problem = words.NO_SUCH_QUESTION.fill(names=", ".join(names)) if names else words.NO_TESTS
                 return Report(str(question), None, Mistake("undefined", problem, {}), [])
             if pyplot := sys.modules.get("matplotlib.pyplot"):
@@ -75,8 +76,12 @@ def use_plain_checks(handout_language: str) -> None:
 
         def check_all(self) -> Reports:
             env, order = sys._getframe(1).f_globals, list(outline().questions)
-            names = list_available_tests(self._tests_dir, self._nbmeta_config)
+            names = self._questions()
             return Reports(self.check(name, env) for name in sorted(names, key=[*order, *names].index))
+
+        def _questions(self) -> list[str]:
+            has_tests = os.path.isdir(self._tests_dir) or self._nbmeta_config.tests
+            return list_available_tests(self._tests_dir, self._nbmeta_config) if has_tests else []
 
     current.language = handout_language
     vars(otter)["Notebook"] = PlainNotebook
@@ -109,7 +114,9 @@ def _run(run_tests: Any, question: str, env: Namespace) -> tuple[Any, Mistake | 
     for at, case in enumerate(result.test_case_results):
         if not case.passed:
             mistake = caught.get(at) or Mistake("wrong value", words.TEST_FAILED, {})
-            return result, mistake, [case.test_case.failure_message] if case.test_case.failure_message else []
+            # The author wrote it for a wrong result, and it would mislead about any other cause.
+            advice = case.test_case.failure_message if mistake.cause.startswith("wrong") else None
+            return result, mistake, [f"{say(words.ADVICE, language())} {advice}"] if advice else []
     # A doctest cannot tell print from return, but the grader does.
     for silent in filter(None, map(history.missing_return, _entry(question).returning)):
         return result, silent, []

@@ -1,6 +1,7 @@
 """What a test or a notebook imports from `gradekit`."""
 
-from .answer import Answer, call, same_as_solution, variable
+from .answer import Answer
+from .by_name import call, same_as_solution, variable
 from .difference import close, loosely
 from .entry import enter
 from .mistake import Mistake

@@ -160,8 +160,8 @@ INTERRUPTED = Hint(
 )
 EXITED = Hint("Votre code quitte Python avec exit.", "Your code leaves Python with exit.")
 NO_TESTS = Hint(
-    "Le dossier tests est introuvable : le notebook doit rester dans le dossier où vous l'avez reçu.",
-    "The tests folder cannot be found: the notebook must stay in the folder that it came in.",
+    "Les tests sont introuvables : laissez le notebook, sous son nom, dans le dossier où vous l'avez reçu.",
+    "The tests cannot be found: keep the notebook, under its name, in the folder that it came in.",
 )
 NO_SUCH_QUESTION = Hint(
     "Aucun test ne porte ce nom. Les questions sont : {names}.", "No test has this name. The questions are: {names}."

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from . import figures, words
-from .answer import Answer, variable
+from .answer import Answer
+from .by_name import variable
 from .calling import is_stub, unanswered
 from .compare import difference
 from .context import is_in_master, notebook, with_name
