@@ -1,9 +1,11 @@
 """Grades one trusted notebook with Otter itself, in a real Jupyter kernel, as Gradescope would."""
 
+import contextlib
 import json
 import os
 import subprocess
 import tempfile
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from autograder.common.files import write_tree
 from autograder.model.result import Verdict
 from autograder.otter.archive import zip_bytes
 
+_MOST_SECONDS = 3600
 # Uploads and PDFs cannot change a score.
 _LEFT_OUT = ("zips", "pdf", "token", "course_id", "assignment_id", "plugins")
 _SCRIPT = """
@@ -47,10 +50,11 @@ class Trial:
     errors: list[RaisedError]
 
 
-def try_with_otter(
-    members: dict[str, bytes], submission: dict[str, bytes], python: str, overlay: str | None, seconds: float
-) -> Trial:
-    """`members` are those of the autograder zip. Nothing is confined."""
+@contextlib.contextmanager
+def started_trial(
+    members: dict[str, bytes], submission: dict[str, bytes], python: str, overlay: str | None
+) -> Iterator[Callable[[], Trial]]:
+    """Yields a function that waits for it. `members` are those of the autograder zip. Nothing is confined."""
     config = json.loads(members.get("otter_config.json", b"{}"))
     config = {key: value for key, value in config.items() if key not in _LEFT_OUT}
     # The user's own `python3` kernel may be another Python.
@@ -62,19 +66,27 @@ def try_with_otter(
             "kernels/python3/kernel.json": json.dumps({**kernel, "language": "python"}).encode(),
         }
         write_tree(Path(scratch), files)
-        variables = {"JUPYTER_PATH": scratch, "IPYTHONDIR": scratch} | ({"PYTHONPATH": overlay} if overlay else {})
-        try:
-            run = subprocess.run(
+        variables = {"JUPYTER_PATH": scratch, "IPYTHONDIR": scratch, "TMPDIR": scratch} | ({"PYTHONPATH": overlay} if overlay else {})
+        with (log := Path(scratch, "log")).open("wb") as errors:
+            process = subprocess.Popen(
                 [python, "-c", _SCRIPT],
                 cwd=scratch,
                 env=os.environ | variables,
                 stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=seconds,
-                check=False,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
             )
-        except subprocess.TimeoutExpired:
-            raise GraderError(f"it did not finish in {seconds:g} s") from None
-        if run.returncode:
-            raise GraderError(run.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200])
-        return msgspec.json.decode(Path(scratch, "trial.json").read_bytes(), type=Trial)
+
+        def outcome() -> Trial:
+            try:
+                if process.wait(_MOST_SECONDS):
+                    raise GraderError(log.read_text(errors="replace").strip().rpartition("\n")[2][:200])
+            except subprocess.TimeoutExpired:
+                raise GraderError(f"it did not finish in {_MOST_SECONDS} s") from None
+            return msgspec.json.decode(Path(scratch, "trial.json").read_bytes(), type=Trial)
+
+        try:
+            yield outcome
+        finally:
+            process.kill()  # its kernel ends with it
+            process.wait()

@@ -12,7 +12,11 @@ from autograder.otter.archive import Bundle
 from autograder.runtime.environment.choose import choose_environment
 from autograder.runtime.environment.requirements import read_needs
 from autograder.views.overview import class_warnings
-from support import run, zipped
+from autograder.authoring.build.package import pack
+from autograder.model.manifest import Manifest
+from autograder.runtime.environment import install
+from autograder.runtime.environment.additions import Additions
+from support import members_of, run, zipped
 
 TEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> answer\\n42'}]}]}"
 SCRIPT = b"import tiny_course_library\nanswer = tiny_course_library.ANSWER\n"
@@ -36,7 +40,7 @@ def wheel(folder):
 
 @pytest.fixture
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr("autograder.runtime.environment.choose._cache", lambda: tmp_path / "cache")
+    monkeypatch.setattr("autograder.runtime.environment.install.cache_folder", lambda: tmp_path / "cache")
 
 
 def test_requirements_are_read_as_pip_and_conda_write_them():
@@ -86,16 +90,56 @@ def test_environment_is_built_once_from_the_zip_alone(tmp_path, own_cache):
         tmp_path,
         {
             "a.zip": zip_with(requirements),
-            "in/ada/hw.py": SCRIPT,
+            "in/ada/hw.py": b"import matplotlib\n" + SCRIPT,  # which only the running Python has
             "in/ada/requirements.txt": b"no-such-thing",
         },
     )
     said = []
     for out in ("a", "b"):
         assert api.grade(tmp_path / "a.zip", tmp_path / "in", tmp_path / out, say=said.append).table.rows[0].total == 1
-    assert len(said) == 1
-    assert "Installing" in said[0]
-    assert "tiny-course-library==1.0" in said[0]
+    assert len(said) == 2
+    assert said[1] == "Installing tiny-course-library==1.0."
+
+
+def test_older_zips_requirements_are_understood():
+    lines = "sklearn\ndill\nnbformat\ndatascience\n_libgcc_mutex=0.1=main\npython=3.8.5=h7579374_1\nbokeh=2.0.2=pypi_0\nscipy=1.6"
+    environment = "dependencies: [python=3.7, zlib=1.2.11=h7b6447c_3, {pip: ['-r file:requirements.txt']}]"
+    bundle = Bundle(zipped({"tests/q.py": TEST, "requirements.txt": lines, "environment.yml": environment}))
+    needs = read_needs(bundle, {})
+    assert list(map(str, needs.packages)) == ["scikit-learn", "datascience", "bokeh==2.0.2.*", "scipy==1.6.*"]
+    assert needs.conda_only == []
+    said = []
+    assert choose_environment(bundle, sys.executable, said.append).python == sys.executable
+    assert "bokeh==2.0.2.*, scipy==1.6.*" in said[0]
+
+
+def test_pin_that_cannot_be_had_is_given_up_aloud_unless_the_zip_was_tested_with_it(tmp_path, own_cache, monkeypatch):
+    monkeypatch.setenv("UV_OFFLINE", "1")
+    data = zip_with({"pip": [f"--find-links {wheel(tmp_path / 'wheels')}", "tiny-course-library==0.1"]})
+    for _ in ("installing", "from the cache"):
+        said = []
+        assert choose_environment(Bundle(data), None, said.append).versions["tiny-course-library"] == "1.0"
+        assert said[-1].startswith("Other versions stand in for tiny-course-library==0.1")
+    with pytest.raises(InputError, match=r"cannot be installed.*tiny-course-library==0\.1"):
+        choose_environment(pack(members_of(data), Manifest("", [], [])), None, said.append)
+
+
+@pytest.mark.parametrize("has_cpu_build", [True, False])
+def test_torch_is_announced_and_its_cpu_build_preferred(monkeypatch, has_cpu_build):
+    def resolve(lines, python, preferred, *options):
+        if "cpu" in options and not has_cpu_build:
+            raise InputError("Failed to fetch the index of torch")
+        return ["torch==2.0+cpu"] if "cpu" in options else ["nvidia-cudnn==9", "torch==2.0"]
+
+    events = []
+    monkeypatch.setattr(install, "resolve", resolve)
+    monkeypatch.setattr(install, "install", lambda *arguments: events.append(arguments))
+    needs = read_needs(Bundle(zip_with({"pip": ["torch"]})), {})
+    Additions(needs, "python", {}, events.append).install_into("layer", keep_pins=False)
+    *said, installed = events
+    assert "torch, which can take minutes" in said[0]
+    assert any("6 GB" in line for line in said) != has_cpu_build
+    assert ("cpu" in installed, installed[0][-1]) == (has_cpu_build, "torch==2.0" + "+cpu" * has_cpu_build)
 
 
 def test_given_python_needs_only_the_courses_libraries(tmp_path, own_cache):
@@ -125,4 +169,4 @@ def test_scores_lost_to_a_missing_library_are_not_exported(tmp_path):
     assert "3 submissions lost points and could not import tiny_course_library" in run(*export, cwd=tmp_path).stderr
     assert not (tmp_path / "filled.csv").exists()
     assert run(*export, "--allow-missing-library", cwd=tmp_path).returncode == 0
-    assert (tmp_path / "filled.csv").read_text().endswith("#s0,0.00\n#right,1.00\n")
+    assert [line.split(",")[1] for line in (tmp_path / "filled.csv").read_text().splitlines()[1:]] == ["0.00", "1.00"]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from autograder.authoring.build.compile import Compiled, compile_master
 from autograder.authoring.build.describe import draft_manifest, imported_modules
-from autograder.authoring.build.gradescope import compare_with_otter, prove_with_otter_alone
+from autograder.authoring.build.gradescope import may_differ, prove_with_otter_alone, report_differences, stock_trial
 from autograder.authoring.build.leaks import check_for_leaks
 from autograder.authoring.build.markers import check_markers
 from autograder.authoring.build.master import Master
@@ -107,7 +107,7 @@ def _prove(
     draft = draft_manifest(master, compiled)
     if not draft.questions:
         raise InputError("it has nothing to grade: give a question tests, or `manual: true` and points")
-    environment = choose_environment(pack(compiled.members, draft), None, say)
+    environment = choose_environment(pack(compiled.members, draft), None, say, is_draft=True)
     pinned = pinned_environment(compiled.members["environment.yml"], imported_modules(compiled), environment)
     compiled.members["environment.yml"] = pinned
     if not hasattr(os, "fork"):
@@ -118,6 +118,9 @@ def _prove(
     from autograder.authoring.build.prove import Proof
     from autograder.grading.grader import Grader
 
+    trial = None
+    if with_stock_otter and not master.problems and may_differ(compiled, draft):
+        trial = stack.enter_context(stock_trial(master, compiled, compiled.members, environment))
     # The solution is the instructor's own: it is confined only to prove that it works that way.
     guards = NO_GUARDS if missing_guard() else ALL_GUARDS
     grader = Grader(pack(compiled.members, draft), environment, draft.libraries, guards, as_otter=True)
@@ -128,8 +131,8 @@ def _prove(
     master.require_no_problems()
     bundle = proof.finished_bundle()
     grader.as_otter = False
-    if with_stock_otter and bundle.tests:
-        compare_with_otter(master, compiled, environment, proof.failed_cases)
+    if trial:
+        report_differences(master, trial, proof.failed_cases)
     if not sum(question.points for question in grader.questions):
         master.notes.append("Its maximum is 0 points.")
     return Proven(master, compiled, bundle, grader, proof.blank_scores, proof.longest_step)

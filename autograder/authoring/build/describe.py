@@ -65,7 +65,7 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
 def opening_cells(master: Master, compiled: Compiled, raising: list[str]) -> list[list[str]]:
     """The code that a whole class is likely to leave as it is."""
     helpers = (
-        data.decode(errors="ignore") for name, data in compiled.support["files"].items() if _is_course_code(name)
+        data.decode(errors="ignore") for name, data in compiled.support["files"].items() if is_course_code(name)
     )
     if compiled.student_modules or any(map(_DIFFERS_BY_STUDENT.search, helpers)):
         return []
@@ -86,7 +86,7 @@ def imported_modules(compiled: Compiled) -> set[str]:
     texts += [
         data.decode(errors="ignore").replace("\\n", "\n")
         for name, data in compiled.members.items()
-        if _is_course_code(name) and "/" in name
+        if is_course_code(name) and "/" in name
     ]
     texts += [
         data.decode(errors="ignore") for name, data in compiled.support["student_files"].items() if name.endswith(".py")
@@ -94,7 +94,7 @@ def imported_modules(compiled: Compiled) -> set[str]:
     return {module for text in texts for module in source.imported_modules(text)}
 
 
-def _is_course_code(name: str) -> bool:
+def is_course_code(name: str) -> bool:
     return name.endswith(".py") and not is_kit(name)
 
 
@@ -102,7 +102,7 @@ def _names_in_tests(compiled: Compiled) -> set[str]:
     """Every word of the tests, and each name that a helper could look up, as in env["np"]."""
     names: set[str] = set()
     for name, data in compiled.members.items():
-        if _is_course_code(name):
+        if is_course_code(name):
             pattern = r"\w+" if name.startswith("tests/") else r"""["'](\w+)["']"""
             names.update(re.findall(pattern, data.decode(errors="ignore").replace("\\n", "\n")))
     return names

@@ -1,22 +1,43 @@
 """Has stock Otter grade the solution, to catch what would differ on Gradescope."""
 
+import builtins
+import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
 from autograder.authoring.build.compile import Compiled, notebook_bytes
+from autograder.authoring.build.describe import is_course_code
 from autograder.authoring.build.master import Master
 from autograder.authoring.build.questions import is_hidden
 from autograder.authoring.build.solution import cells_of_tests, failed_cases, last_line, report_error
 from autograder.common.errors import GraderError, InputError
+from autograder.model.manifest import Manifest
 from autograder.model.result import CellError
-from autograder.otter.stock import Trial, try_with_otter
+from autograder.otter.stock import Trial, started_trial
 from autograder.runtime.environment.choose import Environment
 
-_SECONDS = 3600
+# The ground on which our engine is kinder than Otter's, as docs/from-otter.md lists it.
+_MAY_DIFFER = re.compile(
+    r"matplotlib|seaborn|\.(?:plot|hist|barh?|scatter)\b|random|\.sample\(|sklearn|colab|ucimlrepo"
+    r"|chdir|%cd|thread|sys\.std(?:out|err) *=|(?:filterwarnings|simplefilter|seterr)\(.*(?:error|raise)"
+)
 
 
-def compare_with_otter(
-    master: Master, compiled: Compiled, environment: Environment, failed_here: set[tuple[str, int]]
-) -> None:
+def may_differ(compiled: Compiled, draft: Manifest) -> bool:
+    """Whether a run under stock Otter, which takes as long as the rest of the build, could show anything."""
+    cells = [cell.source for cell in compiled.editions[0].solution.cells if cell.cell_type == "code"]
+    files = [data.decode(errors="ignore") for name, data in compiled.members.items() if is_course_code(name)]
+    return any(name.startswith("tests/") for name in compiled.members) and (
+        any(map(_MAY_DIFFER.search, cells + files))
+        or not any("otter.Notebook(" in source for source in cells)
+        or not vars(builtins).keys().isdisjoint(draft.answers)
+        or bool(draft.student_modules)
+    )
+
+
+def report_differences(master: Master, outcome: Callable[[], Trial], failed_here: set[tuple[str, int]]) -> None:
     try:
-        trial = _trial(master, compiled, compiled.members, environment)
+        trial = outcome()
     except GraderError as error:
         master.notes.append(f"Stock Otter could not be run ({error}): try the zip with `otter run` before Gradescope.")
         return
@@ -28,8 +49,11 @@ def prove_with_otter_alone(master: Master, compiled: Compiled, environment: Envi
     secrets = {f"files/{name}" for name in compiled.support["autograder_files"]}
     handed_out = {name: data for name, data in compiled.members.items() if name not in secrets}
     try:
-        trial = _trial(master, compiled, compiled.members, environment)
-        public = _trial(master, compiled, handed_out, environment) if secrets else None
+        with stock_trial(master, compiled, compiled.members, environment) as outcome:
+            trial = public = outcome()
+        if secrets:
+            with stock_trial(master, compiled, handed_out, environment) as outcome:
+                public = outcome()
     except GraderError as error:
         raise InputError(f"Otter cannot grade its solution: {error}") from None
     sources = {cell["id"]: cell.source for cell in compiled.editions[0].solution.cells}
@@ -37,16 +61,18 @@ def prove_with_otter_alone(master: Master, compiled: Compiled, environment: Envi
         failure = CellError(0, 0, raised.kind, raised.message)
         report_error(master, master.cell_with_id(raised.cell_id), sources.get(raised.cell_id, ""), failure)
     _report(master, trial, set(), "fails this test")
-    if public:
+    if secrets:
         hidden = {
             (test, at) for test, at in failed_cases(public.verdicts) if is_hidden(cells_of_tests(master, test)[at])
         }
         _report(master, public, hidden, "fails this public test with the handout's files alone")
 
 
-def _trial(master: Master, compiled: Compiled, members: dict[str, bytes], environment: Environment) -> Trial:
+def stock_trial(
+    master: Master, compiled: Compiled, members: dict[str, bytes], environment: Environment
+) -> AbstractContextManager[Callable[[], Trial]]:
     submission = {**compiled.support["student_files"], master.path.name: notebook_bytes(compiled.editions[0].solution)}
-    return try_with_otter(members, submission, environment.python, environment.overlay, _SECONDS)
+    return started_trial(members, submission, environment.python, environment.overlay)
 
 
 def _report(master: Master, trial: Trial, excused: set[tuple[str, int]], what: str) -> None:

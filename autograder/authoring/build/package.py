@@ -9,6 +9,7 @@ from packaging.utils import canonicalize_name
 from autograder.model import manifest
 from autograder.otter.archive import Bundle, zip_bytes
 from autograder.runtime.environment.choose import Environment
+from autograder.runtime.environment.requirements import RENAMED
 
 # Otter itself imports the first two, and scikit-learn's numbers depend on the third.
 _ALWAYS_PINNED = ("numpy", "pandas", "scipy")
@@ -22,6 +23,7 @@ def pinned_environment(text: bytes, modules: set[str], environment: Environment)
     document = yaml.safe_load(text)
     dependencies = document["dependencies"]
     pip = next(entry["pip"] for entry in dependencies if isinstance(entry, dict))
+    pip[:] = [RENAMED.get(re.split(r"[^\w-]", str(line).strip())[0], line) for line in pip]
     distributions = packages_distributions()
     tops = {module.partition(".")[0] for module in modules} - {"otter", "IPython", "autograder"}
     wanted = {canonicalize_name(name) for top in tops for name in distributions.get(top, [top])}

@@ -1,6 +1,5 @@
 """Finds or builds a Python that has the course's libraries."""
 
-import hashlib
 import json
 import os
 import platform
@@ -9,25 +8,27 @@ import shutil
 import site
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import platformdirs
 from packaging.utils import canonicalize_name
 
 from autograder.common.errors import InputError
 from autograder.common.text import listing
 from autograder.otter.archive import Bundle
-from autograder.runtime.environment.requirements import read_needs
+from autograder.runtime.environment import install
+from autograder.runtime.environment.requirements import Needs, read_needs
 
 _PROBE = """
-import json, platform, site
-print(json.dumps([platform.python_version(), site.getsitepackages()]))
+import json, platform, site, sys
+layered = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+print(json.dumps([platform.python_version(), site.getsitepackages() + layered]))
 """
 # What every student's process needs, besides what Otter brings.
 _RUNTIME = ("otter-grader", "ipython", "ipykernel", "matplotlib-inline", "numpy")
+
+Say = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -38,55 +39,76 @@ class Environment:
 
     @property
     def fingerprint(self) -> str:
-        return _digest(self.versions)
+        return install.digest(self.versions)
 
 
 def current_environment() -> Environment:
-    folders = [*([site.getusersitepackages()] if site.ENABLE_USER_SITE else []), *site.getsitepackages()]
-    return Environment(sys.executable, {**_versions(folders), "python": platform.python_version()})
+    return Environment(sys.executable, {**_versions(_own_folders()), "python": platform.python_version()})
 
 
-def choose_environment(bundle: Bundle, python: str | None, say: Callable[[str], None]) -> Environment:
+def choose_environment(bundle: Bundle, python: str | None, say: Say, *, is_draft: bool = False) -> Environment:
+    """The pins of a finished zip of ours are the tested versions, so they are never given up."""
     environment = _inspect(python) if python else current_environment()
     needs = read_needs(bundle, environment.versions)
-    unmet = needs.unmet(environment.versions)
     if python:
-        if missing := [str(each) for each in unmet if canonicalize_name(each.name) not in environment.versions]:
-            raise InputError(f"{python} lacks what the zip requires: {listing(missing, 20)}")
-        if unmet or needs.conda_only:
-            asked = listing([*map(str, unmet), *needs.conda_only], 20)
-            say(f"Taking {python} as it is, though the zip asks for {asked}.")
+        _check_given_python(python, environment, needs, say)
     elif needs.conda_only:
         raise InputError(
             f"the zip requires conda packages that pip cannot be trusted to provide ({listing(needs.conda_only)}): "
             "create its environment.yml with conda, and pass that environment's interpreter as --python"
         )
-    elif unmet:
-        lines = [*needs.options, *map(str, needs.packages), *_runtime_requirements()]
-        reason = f"This Python does not meet {listing([str(each) for each in unmet])}."
-        folder = _installed(environment, lines, reason, say, as_venv=True)
-        environment = _inspect(str(folder / "bin" / "python"))
+    elif needs.unmet(environment.versions):
+        environment = _with_additions(environment, needs, say, keep_pins=bool(bundle.manifest) and not is_draft)
     if environment.versions.get("otter-grader", "").startswith("7.") and set(_RUNTIME) <= environment.versions.keys():
         return environment
-    folder = _installed(
-        environment, _runtime_requirements(), f"{environment.python} lacks Otter 7.", say, as_venv=False
-    )
-    return Environment(environment.python, environment.versions, str(folder))
+    return _with_otter(environment, say)
 
 
 def prune_environments() -> Path:
-    shutil.rmtree(_cache(), ignore_errors=True)
-    return _cache()
+    shutil.rmtree(install.cache_folder(), ignore_errors=True)
+    return install.cache_folder()
 
 
-def _cache() -> Path:
-    return platformdirs.user_cache_path("notebook-autograder") / "environments"
+def _check_given_python(python: str, environment: Environment, needs: Needs, say: Say) -> None:
+    unmet, excused = needs.unmet(environment.versions), environment.versions.keys() | needs.incidental
+    if missing := [str(each) for each in unmet if canonicalize_name(each.name) not in excused]:
+        raise InputError(f"{python} lacks what the zip requires: {listing(missing, 20)}")
+    if asked := listing([*map(str, unmet), *needs.conda_only], 20):
+        say(f"Taking {python} as it is, though the zip asks for {asked}.")
 
 
-def _runtime_requirements() -> list[str]:
+def _with_additions(base: Environment, needs: Needs, say: Say, *, keep_pins: bool) -> Environment:
+    from autograder.runtime.environment.additions import Additions
+
+    def make(folder: Path) -> str:
+        unmet = listing([str(each) for each in needs.unmet(base.versions)])
+        say(f"This Python does not meet {unmet}. Adding to it, once, in {folder}.")
+        python = install.create_layer(folder, base.python, _own_folders())
+        return Additions(needs, base.python, base.versions, say).install_into(python, keep_pins=keep_pins)
+
+    asked = sorted([*needs.options, *map(str, needs.packages)])
+    folder, remark = install.made_once([base.versions, _own_folders(), asked, keep_pins], make)
+    if remark:
+        say(remark)
+    return _inspect(install.interpreter(folder))
+
+
+def _with_otter(environment: Environment, say: Say) -> Environment:
     from importlib.metadata import version
 
-    return [f"otter-grader=={version('otter-grader')}", *_RUNTIME[1:]]
+    lines = [f"otter-grader=={version('otter-grader')}", *_RUNTIME[1:]]
+
+    def make(folder: Path) -> str:
+        say(f"{environment.python} lacks Otter 7. Installing, once, into {folder}: {', '.join(lines)}")
+        install.install(lines, environment.python, "--target", str(folder))
+        return ""
+
+    folder, _ = install.made_once([environment.versions["python"], os.path.realpath(environment.python), lines], make)
+    return replace(environment, overlay=str(folder))
+
+
+def _own_folders() -> list[str]:
+    return [*([site.getusersitepackages()] if site.ENABLE_USER_SITE else []), *site.getsitepackages()]
 
 
 def _inspect(python: str) -> Environment:
@@ -106,38 +128,3 @@ def _versions(folders: list[str]) -> dict[str, str]:
     names = [name for folder in reversed(folders) if os.path.isdir(folder) for name in os.listdir(folder)]
     found = (re.fullmatch(r"([^-]+)-([^-]+)(?:-py[\d.]+)?\.(?:dist|egg)-info", name) for name in names)
     return {canonicalize_name(match[1]): match[2] for match in found if match}
-
-
-def _installed(base: Environment, lines: list[str], reason: str, say: Callable[[str], None], *, as_venv: bool) -> Path:
-    from filelock import FileLock
-
-    folder = _cache() / _digest([base.versions["python"], os.path.realpath(base.python), sorted(lines), as_venv])
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if not (folder / "complete").exists():
-            say(f"{reason} Installing, once, into {folder}: {', '.join(lines)}")
-            shutil.rmtree(folder, ignore_errors=True)
-            if as_venv:
-                _uv("venv", "--python", base.python, str(folder))
-            where = [str(folder / "bin" / "python")] if as_venv else [base.python, "--target", str(folder)]
-            with tempfile.NamedTemporaryFile("w", suffix=".txt") as file:
-                print(*lines, sep="\n", file=file, flush=True)
-                _uv("pip", "install", "--compile-bytecode", "-r", file.name, "--python", *where)
-            (folder / "complete").touch()
-    return folder
-
-
-def _uv(*arguments: str) -> None:
-    from uv import find_uv_bin
-
-    # From the cache folder, so that no settings file among the submissions can steer the installation.
-    run = subprocess.run(
-        [find_uv_bin(), "--quiet", *arguments], capture_output=True, text=True, cwd=_cache(), check=False
-    )
-    if run.returncode:
-        cause = " ".join(re.sub(r"[×│╰├─▶]", " ", run.stderr).split())[:500]
-        raise InputError(f"the zip's requirements cannot be installed ({cause}); correct them, or pass --python")
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

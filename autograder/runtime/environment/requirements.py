@@ -15,19 +15,25 @@ _OURS = frozenset(
     (
         *("python", "pip", "otter-grader", "jupyter", "jupyter-server", "jupyter-client", "jupyterlab"),
         *("notebook", "nb-conda-kernels", "ipykernel", "ipython", "nbconvert", "nbformat", "dill", "pypdf"),
-        *("pypdf2", "rpy2", "gspread", "setuptools", "wheel"),
+        *("pypdf2", "rpy2", "gspread", "setuptools", "wheel", "jupytext", "tornado"),
     )
 )
-# conda packages that pip knows too. A name alone proves nothing: pip's may be a stranger's project.
-_PIP_NAMES = {
-    **{name: name for name in ("numpy", "pandas", "scipy", "matplotlib", "seaborn", "scikit-learn", "sympy")},
-    **{name: name for name in ("statsmodels", "networkx", "nltk", "pillow", "plotly", "altair", "bokeh")},
-    **{name: name for name in ("ipywidgets", "tqdm", "requests", "openpyxl", "pyarrow", "xarray", "numba")},
-    **{name: name for name in ("scikit-image", "beautifulsoup4", "lxml", "sqlalchemy", "polars", "pyyaml")},
-    **{name: name for name in ("jinja2", "joblib", "h5py", "xgboost", "geopandas", "shapely", "pytest")},
-    "matplotlib-base": "matplotlib",
-    "pytorch": "torch",
-}
+# conda and pip know these by the same name. A name alone proves nothing: pip's may be a stranger's project.
+COMMON_LIBRARIES = (
+    *("numpy", "pandas", "scipy", "matplotlib", "seaborn", "scikit-learn", "sympy", "statsmodels", "networkx"),
+    *("nltk", "pillow", "plotly", "altair", "bokeh", "ipywidgets", "tqdm", "requests", "openpyxl", "pyarrow"),
+    *("xarray", "numba", "scikit-image", "beautifulsoup4", "lxml", "sqlalchemy", "polars", "pyyaml", "jinja2"),
+    *("joblib", "h5py", "xgboost", "geopandas", "shapely", "pytest"),
+)
+_PIP_NAMES = {name: name for name in (*COMMON_LIBRARIES, "datascience")}
+_PIP_NAMES |= {"matplotlib-base": "matplotlib", "pytorch": "torch"}
+RENAMED = {"sklearn": "scikit-learn"}  # pip now refuses the old name
+# Until 2023, Otter put these in every zip.
+_OTTER_TEMPLATE = frozenset(
+    ("datascience", "matplotlib", "pandas", "ipywidgets", "scipy", "seaborn", "scikit-learn", "jinja2", "numpy")
+)
+_ITSELF = re.compile(r"(?:-r|--requirement)[ =]*(?:file:)?(?:\S*/)?requirements\.txt")
+_CONDA_PIN = re.compile(r"[\w.-]+=[^=]+(=\S+)?")  # `conda list --export` adds the build
 _INDEX_OPTION = re.compile(r"(-i|-f|--index-url|--extra-index-url|--find-links)[ =]\S+")
 
 
@@ -36,6 +42,7 @@ class Needs:
     packages: list[Requirement] = field(default_factory=list)
     options: list[str] = field(default_factory=list)
     conda_only: list[str] = field(default_factory=list)
+    incidental: set[str] = field(default_factory=set)  # listed by a tool, so the course may never use them
 
     def unmet(self, versions: dict[str, str]) -> list[Requirement]:
         return [
@@ -57,8 +64,12 @@ def read_needs(bundle: Bundle, installed: dict[str, str]) -> Needs:
     for line in filter(None, (re.sub(r"(^|\s)#.*", "", line).strip() for line in lines)):
         if _INDEX_OPTION.fullmatch(line):
             needs.options.append(line)
-        elif line != "-r requirements.txt" and (requirement := _parse(line)):
-            needs.packages.append(requirement)
+            continue
+        as_pip = _as_pip(line, installed, needs) if _CONDA_PIN.fullmatch(line) else line
+        if as_pip and not _ITSELF.fullmatch(line) and (requirement := _parse(as_pip)):
+            needs.packages += [requirement] * (requirement not in needs.packages)
+    if {"dill", "nbformat"} <= {line.strip() for line in lines}:
+        needs.incidental |= _OTTER_TEMPLATE
     return needs
 
 
@@ -76,6 +87,11 @@ def _as_pip(dependency: str, installed: dict[str, str], needs: Needs) -> str:
     name = canonicalize_name(found[1]) if found else dependency
     if name in _OURS:
         return ""
+    if re.fullmatch(r"[^=]+=[^=]+=[^=]+", dependency):
+        # An export lists a whole machine, down to its C libraries.
+        if name not in _PIP_NAMES:
+            return ""
+        needs.incidental.add(_PIP_NAMES[name])
     if not found or (name not in _PIP_NAMES and name not in installed):
         needs.conda_only.append(dependency)
         return ""
@@ -87,11 +103,13 @@ def _as_pip(dependency: str, installed: dict[str, str], needs: Needs) -> str:
 
 def _parse(line: str) -> Requirement | None:
     if re.match(r"\w+\+\w+://|https?://", line):  # a bare address: take the project's name from it
-        name = re.search(r"#egg=([\w.-]+)", line) or re.search(r"/([\w]+(?:-[a-z]\w*)*)[^/]*/?$", line)
-        line = f"{name[1]} @ {line}" if name else line
+        found = re.search(r"#egg=([\w.-]+)", line) or re.search(r"/([\w]+(?:-[a-z]\w*)*)[^/]*/?$", line)
+        line = f"{found[1]} @ {line}" if found else line
     try:
         requirement = Requirement(line)
     except InvalidRequirement:
         raise InputError(f"the zip's requirement {line!r} is not understood; correct it and build again") from None
+    if (name := canonicalize_name(requirement.name)) in RENAMED:
+        return Requirement(RENAMED[name])  # its versions were not the library's
     applies = requirement.marker is None or requirement.marker.evaluate()
-    return requirement if applies and canonicalize_name(requirement.name) not in _OURS else None
+    return requirement if applies and name not in _OURS else None
