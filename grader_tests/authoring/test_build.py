@@ -132,7 +132,11 @@ RUN_FAULTS = {
         r"cell 5 .*line 3 raises ZeroDivisionError",
     ),
     "missing library": ("side = 3", "side = 3\nimport nummpy", r"cell 2: line 2 .*install `nummpy`"),
-    "unlisted file": ("side = 3", "side = 3\nrows = open('a.csv')", r"cell 2: line 2 .*lists under `files`"),
+    "unlisted file": (
+        "side = 3",
+        "side = 3\nrows = open('a.csv')\n#%% file a.csv\n1",
+        r"cell 2: line 2 .*lists under `files`",
+    ),
     "public test needs a private file": ("# HIDDEN\n", "", r"cell 9 .*handout's files alone.*private"),
     "endless solution": ("side = 3", "side = 3\nwhile True: pass", "cell 2: Time limit"),
 }
@@ -183,9 +187,9 @@ def test_what_cannot_leak_or_change_a_score_is_a_note(tmp_path):
     built = api.build(write_master(tmp_path / "source", text), tmp_path)
     assert built.notes == [
         "1 of 1 automatic questions are sealed.",
+        "The zip uploads no PDF to Gradescope: for that, add `token` under `generate`.",
         "Cell 1: the key `author` is unknown, and has no effect.",
         "Cell 5: the key `topic` is unknown, and has no effect.",
-        "The zip uploads no PDF to Gradescope: for that, add `token` under `generate`.",
         "Cell 7 (question area): cell 14 quotes a line of its solution.",
         "Cell 4: line 1 raises ValueError (invalid literal for int() with base 10: 'x'); "
         "if that is on purpose, tag the cell `raises-exception`.",

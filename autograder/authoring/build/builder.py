@@ -148,13 +148,11 @@ def _notes(proof: Proven) -> list[str]:
             notes.append(f"{reference.FILE_NAME} holds solutions, those of sealed questions too.")
     if earned := [f"{name} ({points:g})" for name, points in proof.blank_scores.items() if points]:
         notes.append(f"The untouched handout earns points: {listing(earned, 20)}.")
-    for question in proof.master.questions:
-        if question.config.get("manual") and not any(
-            e.name == question.name and e.manual_points for e in proof.bundle.entries
-        ):
-            notes.append(
-                f"{question.name} is not on the marking page, which takes manual questions with points and no tests."
-            )
+    marked = {entry.name for entry in proof.bundle.entries if entry.manual_points}
+    if unmarked := [q.name for q in proof.master.questions if q.config.get("manual") and q.name not in marked]:
+        notes.append(
+            f"Not on the marking page, which takes manual questions with points and no tests: {listing(unmarked, 20)}."
+        )
     if proof.master.config.get("solutions_pdf") or proof.master.config.get("template_pdf"):
         notes.append("No PDF was made: use `otter assign` for solutions_pdf and template_pdf.")
-    return [*notes, *dict.fromkeys(proof.master.notes)]
+    return [*notes, *proof.master.all_notes()]

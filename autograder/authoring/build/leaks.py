@@ -12,6 +12,7 @@ from autograder.authoring.kit.shipping import is_kit
 from autograder.common.errors import InputError
 from autograder.otter import assign
 
+_MEANT_TAG = "shows-solution"
 _SHORTEST_TELLING_LINE = 15
 _COMMONPLACE = re.compile(r"\s*(import |from \S+ import |def |class |plt\.|print\(|#)")
 _MOST_SEARCHED_BYTES = 8 * 2**20
@@ -34,23 +35,24 @@ def check_for_leaks(master: Master, edition: Edition) -> None:
     numbers = {cell.node["id"]: cell.number for cell in master.cells}
     for cell in edition.handout.cells:
         # An answer cell holds what the instructor chose to leave in it.
-        if assign.ANSWER_TAG not in cell.metadata.get("tags", []):
+        if {assign.ANSWER_TAG, _MEANT_TAG}.isdisjoint(cell.metadata.get("tags", [])):
             texts[f"cell {numbers.get(cell['id'])}"] = cell.source
     places = {name: _squeezed(text.replace("\\n", "\n")) for name, text in texts.items()}
     public = _squeezed(
         "\n".join(test_code(cell) for cell in master.cells if cell.block == "tests" and not is_hidden(cell))
     )
-    prose = {f"cell {cell.number}" for cell in master.cells if cell.node.cell_type == "markdown"}
+    prose = {f"cell {cell.number}": cell for cell in master.cells if cell.node.cell_type == "markdown"}
     for question in master.questions:
         cells = [cell for cell in master.block(question, "solution") if cell.is_in(edition.language)]
         lines = [line for cell in cells for line in _solution_text(cell, edition.language)]
         for place, count in _repeats(lines, places):
-            if place in prose and count == 1 and all(cell.is_code for cell in cells):
-                master.note(cells[0], f"{place} quotes a line of its solution")
+            # A question's own text may dictate its answer, and any text may recall a line.
+            is_prompt = place in prose and prose[place].question is question and prose[place].number < cells[-1].number
+            if all(cell.is_code for cell in cells) and (is_prompt or (place in prose and count == 1)):
+                master.note(cells[0], f"{place} quotes {'a line of ' * (count == 1)}its solution")
             else:
-                master.refuse(
-                    cells[0], f"its solution also stands in {place}, which students get: remove it from there"
-                )
+                remedy = "remove it from there" + f", or tag that cell `{_MEANT_TAG}`" * place.startswith("cell ")
+                master.refuse(cells[0], f"its solution also stands in {place}, which students get: {remedy}")
         for cell in filter(is_hidden, master.block(question, "tests")):
             code = _squeezed(test_code(cell))
             place = next((name for name, text in places.items() if code in text), "")
@@ -63,11 +65,7 @@ def check_for_leaks(master: Master, edition: Edition) -> None:
 def _solution_text(cell: MasterCell, language: str) -> list[str]:
     lines = in_language(cell.node.source, language).split("\n")
     if not cell.is_code:
-        return (
-            []
-            if "otter_include" in cell.node.metadata.get("tags", [])
-            else [" ".join(lines)] * (len(cell.node.source) > 40)
-        )
+        return [] if cell.has_tag("otter_include") else [" ".join(lines)] * (len(cell.node.source) > 40)
     return [lines[at] for at in sorted(solution_lines(lines)) if not _COMMONPLACE.match(lines[at])]
 
 

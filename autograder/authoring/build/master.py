@@ -13,7 +13,7 @@ import yaml
 
 from autograder.authoring.nbgrader.release import Release, release_of
 from autograder.common.errors import InputError
-from autograder.common.text import natural_key
+from autograder.common.text import listing, natural_key
 
 LANGUAGES = ("fr", "en")
 _LANGUAGE_LINE = re.compile(r"\s*# ?@(fr|en)\b")
@@ -54,6 +54,9 @@ class MasterCell:
     def release(self) -> Release | None:
         return release_of(self.node)
 
+    def has_tag(self, tag: str) -> bool:
+        return tag in self.node.metadata.get("tags", [])
+
     def is_in(self, language: str) -> bool:
         tagged = set(self.node.metadata.get("tags", [])) & set(LANGUAGES)
         return not tagged or language in tagged
@@ -82,12 +85,21 @@ class Master:
     is_converted: bool = False  # from an nbgrader source notebook
     problems: list[str] = field(default_factory=list)  # each of them stops the build
     notes: list[str] = field(default_factory=list)
+    cell_notes: dict[str, dict[int, str]] = field(default_factory=dict)  # for each remark, its cells' labels
 
     def refuse(self, cell: MasterCell, problem: str) -> None:
         self.problems.append(f"{cell.label}: {problem}")
 
     def note(self, cell: MasterCell, remark: str) -> None:
-        self.notes.append(f"{cell.label.replace('c', 'C', 1)}: {remark}" + ("" if remark.endswith("?") else "."))
+        self.cell_notes.setdefault(remark, {})[cell.number] = cell.label
+
+    def all_notes(self) -> list[str]:
+        """A remark that is true of several cells is made once."""
+        notes = list(dict.fromkeys(self.notes))
+        for remark, labels in self.cell_notes.items():
+            where = f"cells {listing(list(map(str, labels)))}" if len(labels) > 1 else next(iter(labels.values()))
+            notes.append(f"C{where[1:]}: {remark}" + ("" if remark.endswith("?") else "."))
+        return notes
 
     @contextlib.contextmanager
     def checking(self, cell: MasterCell | None = None) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from autograder.authoring.build import carry
 from autograder.authoring.build.compile import Compiled, notebook_bytes
 from autograder.authoring.build.describe import opening_cells
 from autograder.authoring.build.master import Master
@@ -82,6 +83,7 @@ class Proof:
         for edition in range(1, len(self._solutions)):
             self._review(edition, sealed, hidden)
         self._draft.raising_cells = sorted(self._teaching_cells)
+        carry.prove(self._draft, self._solutions[0], self._blank, lambda work: self._run(work, sealed, hidden).scores)
         self._share_opening_cells(sealed, hidden)
         cell = _rung(30, 15 * self.longest_step)
         total = max(_rung(600, 15 * self._longest_run), 5 * cell)

@@ -24,6 +24,7 @@ _MESSAGES = ("success_message", "failure_message")
 
 def check_questions(master: Master) -> None:
     seen: dict[str, MasterCell] = {}
+    graded = {q.name.casefold() for q in master.questions if q.config.get("points") or master.block(q, "tests")}
     for question in master.questions:
         marker, tests = master.cells[question.begin], master.block(question, "tests")
         with master.checking(marker):
@@ -32,7 +33,8 @@ def check_questions(master: Master) -> None:
                 raise InputError(
                     "a rubric is for marking by hand: give it to a question with `manual: true` and no tests"
                 )
-            if (earlier := seen.setdefault(question.name.casefold(), marker)) is not marker:
+            earlier = seen.setdefault(question.name.casefold(), marker)
+            if earlier is not marker and question.name.casefold() in graded:
                 raise InputError(f"cell {earlier.number} has the same question name: rename one of them")
         functions: dict[str, MasterCell] = {}
         for cell in tests:

@@ -25,7 +25,7 @@ from autograder.otter import assign
 
 # Saved output by another name, or a record of the last run.
 _RUN_METADATA = ("widgets", "execution", "executionInfo", "ExecuteTime", "outputId")
-_OLD_FORMAT = re.compile(r"^```\w*\s*\n\s*BEGIN (?:QUESTION|ASSIGNMENT)\b", re.M)
+_OLD_FORMAT = re.compile(r"^(?:```\w*|<!--)\s*\n\s*BEGIN (?:QUESTION|ASSIGNMENT)\b", re.M)
 
 
 def read_master(path: Path) -> Master:
@@ -41,7 +41,7 @@ def read_master(path: Path) -> Master:
     if convert.is_source(notebook):
         conversion = convert.convert(notebook, path, language_of(read_notebook(path.name, path.read_bytes())) or "en")
         numbered, master.supplied, master.problems = conversion.cells, conversion.files, conversion.problems
-        master.is_converted = True
+        master.is_converted, master.notes = True, conversion.notes
     saved_ids = {node.get("id") for _, node in numbered}
     for number, node in numbered:
         with master.checking(MasterCell(node, number)):
@@ -71,15 +71,16 @@ def _load(path: Path) -> Any:
                 node.pop("id", None)  # made up at random on reading
     except Exception:  # nbformat raises whatever the damage leads to
         raise InputError("it is not a valid notebook; open it in Jupyter and save it again") from None
-    if not notebook.metadata.get("kernelspec", {}).get("language", "python").lower().startswith("python"):
-        raise InputError("only Python assignments are built here; use `otter assign`")
+    language = str(notebook.metadata.get("kernelspec", {}).get("language") or "python")
+    if not language.lower().startswith("python"):
+        raise InputError(f"its kernel's language is {language}, and only Python assignments are built here")
     return notebook
 
 
 def _refuse_without_questions(master: Master) -> None:
     if old := next((cell for cell in master.cells if _OLD_FORMAT.search(cell.node.source)), None):
         raise InputError(
-            f"it is in the format of Otter 3 and earlier (v0), with a fenced BEGIN block in cell {old.number}. "
+            f"it is in the format of Otter 3 and earlier (v0), with a BEGIN block in the text of cell {old.number}. "
             "Otter 7 would hand out its solutions. Convert it with Otter 4: "
             "`uvx --from otter-grader==4.4.1 python -m otter.assign.v0.convert OLD.ipynb NEW.ipynb`"
         )

@@ -1,5 +1,6 @@
 """Says what went wrong in a run of the solution: a problem if it could cost a right answer, or else a note."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -12,8 +13,10 @@ from autograder.model.status import STOP_LABELS
 
 Verdicts = dict[str, list[Verdict]]
 
+_ON_PURPOSE = "if that is on purpose, tag the cell `raises-exception`"
 _MISSING_MODULE = re.compile(r"No module named '(\w+)")
 _MISSING_FILE = re.compile(r"FileNotFoundError|No such file|not found\.")
+_FILE_NAMED = re.compile(r"No such file or directory: '(.*)'")
 _REFUSED = re.compile(r"URLError|ConnectionError|gaierror|PermissionError|urlopen error|Operation not permitted")
 _NUMPY_SPELLING = re.compile(r"Got:.*\bnp\.(?:True_|False_|float\d+\(|int\d+\(|str_\()")
 
@@ -27,16 +30,18 @@ def report_error(master: Master, cell: MasterCell | None, source: str, error: Ce
     """Teaching notebooks raise on purpose. `source` is the cell as it ran, and the line is 0 if it is unknown."""
     what = f"{f'line {error.line}' if error.line else 'it'} raises {error.kind} ({last_line(error.message)})"
     remedy = _environment_remedy(f"{error.kind}: {error.message}")
+    if (named := _FILE_NAMED.search(error.message)) and not os.path.exists(master.path.parent / named[1]):
+        remedy = ""  # the instructor does not have it either
     if cell is None:
         master.problems.append(f"a cell that Otter adds: {what}: check the assignment's settings")
-    elif "raises-exception" in cell.node.metadata.get("tags", []):
+    elif cell.has_tag("raises-exception"):
         return
-    elif any(output.get("ename") == error.kind for output in cell.node.get("outputs", [])) and not remedy:
+    elif any(output.get("ename") == error.kind for output in cell.node.get("outputs", [])):
         master.note(cell, f"{what}, as in its saved output")
     elif error.line - 1 in solution_lines(source.split("\n")) or (remedy and _defines_from(source, error.line)):
-        master.refuse(cell, f"{what}: {remedy or 'correct it'}")
+        master.refuse(cell, f"{what}: {remedy or 'correct it'}; {_ON_PURPOSE}")
     else:
-        master.note(cell, f"{what}; if that is on purpose, tag the cell `raises-exception`")
+        master.note(cell, f"{what}; {_ON_PURPOSE}")
 
 
 def report_failures(master: Master, questions: list[Question], verdicts: Verdicts) -> None:

@@ -16,7 +16,7 @@ from autograder.authoring.nbgrader.cells import SourceCell, read_cell
 from autograder.authoring.nbgrader.tests import RUNNER, otter_tests, shared_statements
 from autograder.authoring.syntax import parse_cell
 from autograder.common.errors import InputError
-from autograder.common.text import unicode_text
+from autograder.common.text import listing, unicode_text
 from autograder.gradebook.columns import RESERVED
 
 _ONLY_HIDDEN = {"fr": "*Les tests de cette question sont cachés.*", "en": "*This question's tests are hidden.*"}
@@ -29,6 +29,7 @@ class Conversion:
     cells: Numbered = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)  # that the master lists, and that are not beside it
     problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 def is_source(notebook: Any) -> bool:
@@ -41,7 +42,14 @@ def convert(notebook: Any, path: Path, language: str) -> Conversion:
     nodes = [*_included(settings.header), *enumerate(notebook.cells, 1), *_included(settings.footer)]
     cells = _read_cells(nodes, settings, conversion.problems)
     text = "\n".join(node.source for _, node in nodes)
-    files = course.released_files(path, text)
+    files, left_out = course.released_files(path, text, settings)
+    if left_out:
+        conversion.notes.append(f"Not handed out, for the notebooks or solutions in it: {listing(left_out, 20)}.")
+    conversion.notes += [
+        f"Cell {number}: NBGRADER_EXECUTION is never set here, so it runs as it does for a student."
+        for number, node in nodes
+        if "NBGRADER_EXECUTION" in node.source
+    ]
     modules = [unicode_text((path.parent / name).read_bytes()) for name in files if name.endswith(".py")]
     conversion.files = _shipped(with_nose=bool(re.search(r"(?:from|import) +nose\b", "\n".join([text, *modules]))))
     config = {

@@ -10,6 +10,7 @@ from autograder.common.text import unicode_text
 from autograder.otter.source import imported_modules
 
 _NEVER_RELEASED = re.compile(r"\..*|.*(?:\.pyc|\.ipynb|~)|__pycache__|feedback|nbgrader_config\.py|gradebook\.db")
+_TEXT_COPIES = (".py", ".md", ".rmd", ".qmd", ".html", ".tex", ".txt", ".bak", ".orig")
 
 
 @dataclass
@@ -47,19 +48,34 @@ def read_settings(notebook: Path) -> Settings:
     return settings
 
 
-def released_files(notebook: Path, text: str) -> list[str]:
-    """In a course's folder, all that lies beside the notebook. Elsewhere, only what its text names."""
-    # A folder that holds notebooks is another assignment, or the output of a build with its solution.
-    found = [
-        path
-        for path in sorted(notebook.parent.iterdir())
-        if not _NEVER_RELEASED.fullmatch(path.name) and (course_folder(notebook) or _is_named(path, text))
-        if not (path.is_dir() and any(each.parent.name != ".ipynb_checkpoints" for each in path.rglob("*.ipynb")))
-    ]
+def released_files(notebook: Path, text: str, settings: Settings) -> tuple[list[str], list[str]]:
+    """In a course's folder, all that lies beside the notebook, and elsewhere only what its text names.
+
+    Also returns what was left out because it holds solutions.
+    """
+    found, left_out = [], []
+    for path in sorted(notebook.parent.iterdir()):
+        is_named = _is_named(path, text)
+        if _NEVER_RELEASED.fullmatch(path.name) or not (is_named or course_folder(notebook)):
+            continue
+        # A module that the notebook imports cannot be left out, and is for the build's own checks to judge.
+        is_needed = is_named and path.suffix == ".py"
+        (left_out if not is_needed and _holds_solutions(path, settings) else found).append(path)
     modules = [unicode_text(path.read_bytes()) for path in found if path.suffix == ".py"]
     if unread := [module for module in modules if module not in text]:
-        return released_files(notebook, "\n".join([text, *unread]))
-    return [path.name for path in found]
+        return released_files(notebook, "\n".join([text, *unread]), settings)
+    return [path.name for path in found], [path.name for path in left_out]
+
+
+def _holds_solutions(path: Path, settings: Settings) -> bool:
+    """Such as a text copy of the source, or the output of an earlier build."""
+    files = [each for each in path.rglob("*") if ".ipynb_checkpoints" not in each.parts] if path.is_dir() else [path]
+    marker = settings.begin_solution_delimeter.encode()
+    return any(
+        file.suffix == ".ipynb" or (file.suffix.lower() in _TEXT_COPIES and marker in file.read_bytes())
+        for file in files
+        if file.is_file()
+    )
 
 
 def _is_named(path: Path, text: str) -> bool:

@@ -18,7 +18,9 @@ _CODE = (types.ModuleType, types.FunctionType, types.BuiltinFunctionType, types.
 
 
 class WarningInTest(AssertionError):
-    only_warned = True  # by which the grader can give the points all the same
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.only_warned = True  # by which the grader can give the points all the same
 
 
 @dataclass
@@ -87,7 +89,9 @@ def _execute(env: Namespace, name: str, code: str) -> _Run:
             return _Run(error, line)
     if text := written.getvalue():
         return _Run(AssertionError(f"this was written to stderr, which fails the test: {text.strip()[:300]}"))
-    return _Run(WarningInTest(f"a warning fails the test: {warned[0]}") if warned else None, credit=_as_credit(value))
+    # Only the notebook's own process knows which warnings it has silenced.
+    is_warned = warned and not isinstance(variables, _InTheJudge)
+    return _Run(WarningInTest(f"a warning fails the test: {warned[0]}") if is_warned else None, "", _as_credit(value))
 
 
 def _parse(code: str) -> ast.Module:
@@ -133,6 +137,7 @@ def _stderr() -> Iterator[tuple[io.StringIO, list[str]]]:
 @contextlib.contextmanager
 def _variables(env: Namespace) -> Iterator[Namespace]:
     if not hasattr(env, "student_module"):
+        env.get("__warningregistry__", {}).clear()  # IPython shows each warning anew in each cell
         yield env
         return
     variables = _InTheJudge(env)
@@ -164,8 +169,19 @@ class _InTheJudge(Namespace):
             del self._env[name]
             self._deleted.add(name)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys([*super().keys(), *_tests_own, *self._env]))
+
     def __contains__(self, name: object) -> bool:
-        return super().__contains__(name) or name in _tests_own or name in self._env
+        return any(name == known for known in self)
+
+    def keys(self) -> Any:  # for dir()
+        return list(iter(self))
+
+    def get(self, name: str, default: Any = None) -> Any:
+        with contextlib.suppress(KeyError):
+            return self[name]
+        return default
 
     def hand_over(self) -> None:
         """Functions and modules cannot cross, and stay here for the later test cells."""
