@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import msgspec
 
 from autograder.common.errors import InputError
+from autograder.model.figure_cell import FigureCell
 from autograder.model.limits import Limits
 
 FILE_NAME = "autograder_manifest.json"
@@ -69,8 +70,8 @@ class Manifest:
     answers: list[str] = field(default_factory=list)  # every other name that the solution binds
     libraries: list[str] = field(default_factory=list)  # modules worth preloading
     draws: bool = False  # a manual question has a figure
-    grids: list[int] = field(default_factory=list)  # the number of axes in each figure that has several
     openings: list[list[str]] = field(default_factory=list)  # each handout's code before its first question
+    figure_cells: list[FigureCell] = field(default_factory=list)
     student_modules: list[str] = field(default_factory=list)  # shipped files that students complete
     restored_cells: list[RestoredCell] = field(default_factory=list)
     raising_cells: list[str] = field(default_factory=list)  # digests of the given cells that raise on purpose

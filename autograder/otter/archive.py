@@ -35,7 +35,10 @@ class Bundle:
     def open(cls, path: Path) -> "Bundle":
         if not path.is_file():
             raise InputError(f"no autograder zip at {path}")
-        return cls(path.read_bytes(), str(path))
+        bundle = cls(path.read_bytes(), str(path))
+        if not bundle.tests and not bundle.entries:
+            raise InputError(f"{path} has nothing to grade: give a question tests, or `manual: true` and points")
+        return bundle
 
     def _read(self, members: dict[str, bytes]) -> None:
         self.digest = hashlib.sha256(
@@ -60,7 +63,7 @@ class Bundle:
             stem: tests[stem]
             for stem in sorted(tests, key=lambda stem: (order.get(stem, len(order)), natural_key(stem)))
         }
-        if not self.tests and not self.entries:
+        if not self.tests and not self.manifest:
             raise InputError("it has no tests/*.py, so it is not an Otter autograder zip")
 
     @property

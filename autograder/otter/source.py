@@ -8,7 +8,6 @@ _ANY_CHECK = re.compile(r"\.check\b")
 _START = r"(?:^|>>> )[ \t]{0,80}"
 _FROM_IMPORT = re.compile(rf"{_START}from ([\w.]+) import \(?([\w, ]*)", re.M)
 _IMPORT = re.compile(rf"{_START}import ([\w., ]+)", re.M)
-_SET_BY_DRAWING = re.compile(r"\.(?:get_\w*(?:colors?|extent|bbox|position|offset_text|ticks|ticklines)|canvas)\b")
 # A test of the process itself would look at the judge's, and could pass whatever the student did.
 _ABOUT_THE_PROCESS = re.compile(
     r"\b(mock|tracemalloc|settrace|setprofile|(?:may_)?shares?_memory|pyplot|plt(?=\.)|sys\.modules|sys\.stdin"
@@ -19,11 +18,6 @@ _ABOUT_THE_PROCESS = re.compile(
 def about_the_process(test_source: str) -> str:
     """The word by which a test looks at the process that it runs in, if it does."""
     return found[1] if (found := _ABOUT_THE_PROCESS.search(test_source)) else ""
-
-
-def looks_at_drawing(source: str) -> bool:
-    """Whether a test reads something of a figure that is settled only when it is drawn."""
-    return bool(_SET_BY_DRAWING.search(source))
 
 
 def checked_questions(source: str) -> list[str]:

@@ -66,7 +66,8 @@ def started_trial(
             "kernels/python3/kernel.json": json.dumps({**kernel, "language": "python"}).encode(),
         }
         write_tree(Path(scratch), files)
-        variables = {"JUPYTER_PATH": scratch, "IPYTHONDIR": scratch, "TMPDIR": scratch} | ({"PYTHONPATH": overlay} if overlay else {})
+        variables = dict.fromkeys(("JUPYTER_PATH", "IPYTHONDIR", "TMPDIR"), scratch)
+        variables |= {"PYTHONPATH": overlay} if overlay else {}
         with (log := Path(scratch, "log")).open("wb") as errors:
             process = subprocess.Popen(
                 [python, "-c", _SCRIPT],

@@ -197,6 +197,14 @@ def test_what_cannot_leak_or_change_a_score_is_a_note(tmp_path):
     assert Bundle.open(built.zip_path).manifest.raising_cells == [digest("int('x')")]
 
 
+def test_lecture_with_nothing_to_grade_still_gives_its_handout(tmp_path):
+    text = "#%% raw\n# ASSIGNMENT CONFIG\nstrip_solutions_from_all_cells: true\n#%% code\nx = 1  # SOLUTION"
+    built = api.build(write_master(tmp_path / "source", text), tmp_path)
+    assert '"x = ..."' in built.handouts[0].read_text()
+    with pytest.raises(InputError, match="has nothing to grade"):
+        Bundle.open(built.zip_path)
+
+
 def test_master_in_the_older_format_is_told_so(tmp_path):
     text = "#%% markdown\nAdd.\n```\nBEGIN QUESTION\nname: q1\n```\n#%% code\nx = 1  # SOLUTION\n#%% code\n# TEST\nx"
     with pytest.raises(InputError, match=r"format of Otter 3 and earlier \(v0\).*cell 1.*v0\.convert"):

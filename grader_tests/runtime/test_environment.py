@@ -6,16 +6,16 @@ import venv
 import pytest
 
 from autograder import api
+from autograder.authoring.build.package import pack
 from autograder.common.errors import InputError
 from autograder.common.files import write_tree
+from autograder.model.manifest import Manifest
 from autograder.otter.archive import Bundle
+from autograder.runtime.environment import install
+from autograder.runtime.environment.additions import Additions
 from autograder.runtime.environment.choose import choose_environment
 from autograder.runtime.environment.requirements import read_needs
 from autograder.views.overview import class_warnings
-from autograder.authoring.build.package import pack
-from autograder.model.manifest import Manifest
-from autograder.runtime.environment import install
-from autograder.runtime.environment.additions import Additions
 from support import members_of, run, zipped
 
 TEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> answer\\n42'}]}]}"

@@ -106,7 +106,7 @@ def _prove(
 ) -> Proven:
     draft = draft_manifest(master, compiled)
     if not draft.questions:
-        raise InputError("it has nothing to grade: give a question tests, or `manual: true` and points")
+        master.notes.append("There is nothing to grade: no question has tests, or `manual: true` and points.")
     environment = choose_environment(pack(compiled.members, draft), None, say, is_draft=True)
     pinned = pinned_environment(compiled.members["environment.yml"], imported_modules(compiled), environment)
     compiled.members["environment.yml"] = pinned
@@ -133,14 +133,15 @@ def _prove(
     grader.as_otter = False
     if trial:
         report_differences(master, trial, proof.failed_cases)
-    if not sum(question.points for question in grader.questions):
+    if draft.questions and not sum(question.points for question in grader.questions):
         master.notes.append("Its maximum is 0 points.")
     return Proven(master, compiled, bundle, grader, proof.blank_scores, proof.longest_step)
 
 
 def _notes(proof: Proven) -> list[str]:
     automatic = [entry for entry in proof.bundle.entries if entry.manual_points is None]
-    notes = [f"{sum(entry.sealed for entry in automatic)} of {len(automatic)} automatic questions are sealed."]
+    sealed = sum(entry.sealed for entry in automatic)
+    notes = [f"{sealed} of {len(automatic)} automatic questions are sealed."] if automatic else []
     notes += [f"Not sealed: {entry.name}: {entry.why_unsealed}." for entry in automatic if not entry.sealed]
     if exposed := sorted(proof.compiled.support["autograder_files"].keys() & proof.bundle.student_files.keys()):
         notes.append(f"A submission can read {listing(exposed)}, which the notebook or an unsealed test needs.")

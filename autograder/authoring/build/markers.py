@@ -13,7 +13,9 @@ from autograder.common.text import fold
 from autograder.otter import assign
 
 _MARKED = re.compile(r"# ?SOLUTION")
+_HAS_MARKER = re.compile(r"# ?SOLUTION|^\s*# BEGIN SOLUTION", re.M)
 _BLOCK_MARKER = re.compile(r"\s*#+\s*(begin|end|debut|fin)[ _]*(question|solution|prompt|test)s?\s*", re.I)
+_BLANK = re.compile(r"|(?:.*=|return)?\s*\.\.\.|pass|raise NotImplementedError.*|(?:def|class) .*:")
 _FILLER = frozenset(("begin", "end", "no", "prompt", "debut", "fin", "test", "tests", "case"))
 
 
@@ -30,7 +32,7 @@ def check_markers(master: Master) -> None:
                     cell.node.source = "\n".join(with_exact_prompts(cell.lines))
     for question in master.questions:
         cells = master.block(question, "solution")
-        is_unmarked = all(cell.is_code and not solution_lines(cell.lines) for cell in cells)
+        is_unmarked = all(cell.is_code and not _HAS_MARKER.search(cell.node.source) for cell in cells)
         is_reported = any(problem.startswith(cell.label) for cell in cells for problem in master.problems)
         if is_unmarked and not is_reported and not all(_is_placeholder(cell.node.source) for cell in cells):
             master.refuse(
@@ -85,7 +87,7 @@ def _tokens(source: str) -> list[tokenize.TokenInfo]:
 def _is_placeholder(source: str) -> bool:
     """Whether a cell holds no answer: only comments, or a blank to fill in."""
     code = re.sub(r"#.*", "", source)
-    return not code.strip() or bool(re.search(r"(?m)(?:^|=|return)\s*\.\.\.\s*$|^\s*raise NotImplementedError", code))
+    return all(_BLANK.fullmatch(line.strip()) for line in code.split("\n"))
 
 
 def _check_dropped(cell: MasterCell) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from autograder.authoring.build import carry
 from autograder.authoring.build.compile import Compiled, notebook_bytes
 from autograder.authoring.build.describe import opening_cells
+from autograder.authoring.build.figure_cells import figure_cells
 from autograder.authoring.build.master import Master
 from autograder.authoring.build.package import pack
 from autograder.authoring.build.questions import is_hidden
@@ -84,18 +85,20 @@ class Proof:
             self._review(edition, sealed, hidden)
         self._draft.raising_cells = sorted(self._teaching_cells)
         carry.prove(self._draft, self._solutions[0], self._blank, lambda work: self._run(work, sealed, hidden).scores)
-        self._share_opening_cells(sealed, hidden)
+        self._take_shortcuts(sealed, hidden)
         cell = _rung(30, 15 * self.longest_step)
         total = max(_rung(600, 15 * self._longest_run), 5 * cell)
         return self._bundle(
             sealed, hidden, Limits(cell, total, _rung(2048, 3 * self._peak_memory / MEGABYTE) * MEGABYTE)
         )
 
-    def _share_opening_cells(self, sealed: set[str], hidden: list[str]) -> None:
-        """Last, because the limits must allow for a submission that runs these cells itself."""
-        if not (cells := opening_cells(self._master, self._compiled, self._draft.raising_cells)):
+    def _take_shortcuts(self, sealed: set[str], hidden: list[str]) -> None:
+        """Last, because the limits must allow for a submission that runs these cells, whole, itself."""
+        shared = opening_cells(self._master, self._compiled, self._draft.raising_cells)
+        spare = [cell for cell in figure_cells(self._compiled) if digest(cell.source) not in self._teaching_cells]
+        if not shared and not spare:
             return
-        alone, self._draft = self._draft, replace(self._draft, openings=cells)
+        alone, self._draft = self._draft, replace(self._draft, openings=shared, figure_cells=spare)
         self._grader.switch_to(self._bundle(sealed, hidden, self._limits))
         if self._faults(sealed, hidden):
             self._draft = alone

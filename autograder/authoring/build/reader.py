@@ -84,9 +84,7 @@ def _refuse_without_questions(master: Master) -> None:
             "Otter 7 would hand out its solutions. Convert it with Otter 4: "
             "`uvx --from otter-grader==4.4.1 python -m otter.assign.v0.convert OLD.ipynb NEW.ipynb`"
         )
-    if master.is_converted and not master.problems:
-        raise InputError("it has nbgrader's marks, but no cell is an answer or a test")
-    if master.is_converted:
+    if master.config:  # such as a lecture's notebook, whose solutions are stripped
         return
     if any("grader.check(" in cell.node.source for cell in master.cells):
         raise InputError("it is a handout or a solution that a build wrote: name the master, which has the raw cells")

@@ -32,13 +32,15 @@ def report_error(master: Master, cell: MasterCell | None, source: str, error: Ce
     remedy = _environment_remedy(f"{error.kind}: {error.message}")
     if (named := _FILE_NAMED.search(error.message)) and not os.path.exists(master.path.parent / named[1]):
         remedy = ""  # the instructor does not have it either
+    is_tested = cell and cell.question and master.block(cell.question, "tests")
+    is_tested_answer = is_tested and error.line - 1 in solution_lines(source.split("\n"))
     if cell is None:
         master.problems.append(f"a cell that Otter adds: {what}: check the assignment's settings")
     elif cell.has_tag("raises-exception"):
         return
     elif any(output.get("ename") == error.kind for output in cell.node.get("outputs", [])):
         master.note(cell, f"{what}, as in its saved output")
-    elif error.line - 1 in solution_lines(source.split("\n")) or (remedy and _defines_from(source, error.line)):
+    elif is_tested_answer or (remedy and _defines_from(source, error.line)):
         master.refuse(cell, f"{what}: {remedy or 'correct it'}; {_ON_PURPOSE}")
     else:
         master.note(cell, f"{what}; {_ON_PURPOSE}")

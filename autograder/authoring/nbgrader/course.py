@@ -53,7 +53,8 @@ def released_files(notebook: Path, text: str, settings: Settings) -> tuple[list[
 
     Also returns what was left out because it holds solutions.
     """
-    found, left_out = [], []
+    found: list[Path] = []
+    left_out: list[Path] = []
     for path in sorted(notebook.parent.iterdir()):
         is_named = _is_named(path, text)
         if _NEVER_RELEASED.fullmatch(path.name) or not (is_named or course_folder(notebook)):
