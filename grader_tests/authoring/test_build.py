@@ -12,11 +12,13 @@ import pytest
 
 from autograder import api
 from autograder.authoring.build.builder import checked_and_compiled
+from autograder.authoring.build.package import pinned_environment
 from autograder.common.errors import InputError
 from autograder.common.files import read_tree, write_tree
 from autograder.otter.archive import Bundle
 from autograder.otter.assign import stock_results
 from autograder.otter.outline import digest
+from autograder.runtime.environment.choose import current_environment
 from masters import COURSES, write_master
 from support import run
 
@@ -222,8 +224,20 @@ def test_first_figure_in_a_doctest_is_caught_as_on_gradescope(tmp_path):
     draw()
     #> 1
     """
-    with pytest.raises(InputError, match=r"cell 7 .*fails it under stock Otter.*%matplotlib inline"):
+    with pytest.raises(InputError, match=r"cell 7 .*%matplotlib inline"):
         api.build(write_master(tmp_path / "source", text), tmp_path)
+
+
+def test_solution_that_passes_only_by_our_kindness_is_caught_under_stock_otter(tmp_path):
+    text = "#%% question total 1\nsum = 3  # SOLUTION\n#%% test\nsum([1, 2])\n#> 3"
+    with pytest.raises(InputError, match=r"cell 6 .*fails it under stock Otter.*'int' object is not callable"):
+        api.build(write_master(tmp_path / "source", text), tmp_path)
+
+
+def test_neither_we_nor_what_the_zip_ships_is_pinned():
+    members = {"environment.yml": b"dependencies: [{pip: [sklearn]}]", "files/yaml/__init__.py": b""}
+    pinned = pinned_environment(members, {"gradekit", "autograder.kit", "yaml", "pytest"}, current_environment())
+    assert re.findall(r"([\w-]+)==", pinned.decode()) == ["scikit-learn", "numpy", "pandas", "pytest", "scipy"]
 
 
 def test_repairs_hold_under_stock_otter(tmp_path):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from autograder.authoring.build.compile import Compiled, compile_master
 from autograder.authoring.build.describe import draft_manifest, imported_modules
 from autograder.authoring.build.gradescope import may_differ, prove_with_otter_alone, report_differences, stock_trial
+from autograder.authoring.build.kit import reference
 from autograder.authoring.build.leaks import check_for_leaks
 from autograder.authoring.build.markers import check_markers
 from autograder.authoring.build.master import Master
@@ -18,7 +19,6 @@ from autograder.authoring.build.output import write_output
 from autograder.authoring.build.package import pack, pinned_environment
 from autograder.authoring.build.questions import check_questions
 from autograder.authoring.build.reader import read_master
-from autograder.authoring.kit import reference
 from autograder.common.errors import GraderError, InputError
 from autograder.common.text import listing
 from autograder.model.limits import Limits
@@ -108,8 +108,7 @@ def _prove(
     if not draft.questions:
         master.notes.append("There is nothing to grade: no question has tests, or `manual: true` and points.")
     environment = choose_environment(pack(compiled.members, draft), None, say, is_draft=True)
-    pinned = pinned_environment(compiled.members["environment.yml"], imported_modules(compiled), environment)
-    compiled.members["environment.yml"] = pinned
+    compiled.members["environment.yml"] = pinned_environment(compiled.members, imported_modules(compiled), environment)
     if not hasattr(os, "fork"):
         reason = "the judge cannot be tried on Windows; build under WSL2 to seal it"
         draft.questions = [replace(entry, why_unsealed=reason) for entry in draft.questions]

@@ -13,9 +13,9 @@ from typing import Any
 
 import nbformat
 
+from autograder.authoring.build.kit import shipping
 from autograder.authoring.build.master import Master
 from autograder.authoring.build.modules import module_stubs
-from autograder.authoring.kit import shipping
 from autograder.authoring.nbgrader import release
 from autograder.common.errors import InputError
 from autograder.common.files import read_tree, write_tree
@@ -151,7 +151,7 @@ def _named_text(master: Master, key: str) -> str:
 
 def _finished(master: Master, language: str, data: bytes) -> Any:
     notebook = nbformat.v4.to_notebook_json(json.loads(data))
-    is_french = (language or language_of(read_notebook(master.name, data))) == "fr"
+    is_french = (language or language_of(read_notebook(master.name, master.path.read_bytes()))) == "fr"
     own = {cell.node["id"] for cell in master.cells}
     seen: Counter[str] = Counter()
     for cell in notebook.cells:

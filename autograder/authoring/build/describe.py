@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.authoring.build.compile import Compiled
+from autograder.authoring.build.kit.shipping import is_kit
 from autograder.authoring.build.master import Master, MasterCell, MasterQuestion, in_language
 from autograder.authoring.build.rubric import read_rubric
 from autograder.authoring.build.titles import title
-from autograder.authoring.kit.shipping import is_kit
 from autograder.authoring.syntax import bound_names, parse_cell
 from autograder.model.manifest import Landmark, Manifest, QuestionEntry, RestoredCell
 from autograder.otter import outline, source
@@ -64,9 +64,7 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
 
 def opening_cells(master: Master, compiled: Compiled, raising: list[str]) -> list[list[str]]:
     """The code that a whole class is likely to leave as it is."""
-    helpers = (
-        data.decode(errors="ignore") for name, data in compiled.support["files"].items() if is_course_code(name)
-    )
+    helpers = (data.decode(errors="ignore") for name, data in compiled.support["files"].items() if is_course_code(name))
     if compiled.student_modules or any(map(_DIFFERS_BY_STUDENT.search, helpers)):
         return []
     first = min((question.begin for question in master.questions), default=0)

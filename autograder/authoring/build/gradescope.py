@@ -84,13 +84,11 @@ def _report(master: Master, trial: Trial, excused: set[tuple[str, int]], what: s
     for test, at in failed_cases(trial.verdicts):
         if (test, at) not in excused:
             message = trial.verdicts[test][at].message
-            remedy = _remedy(message, trial)
+            remedy = _remedy(trial)
             master.refuse(cells_of_tests(master, test)[at], f"the solution {what} ({last_line(message)}): {remedy}")
 
 
-def _remedy(message: str, trial: Trial) -> str:
-    if "image/png" in message or "Figure" in message:
-        return "Otter cannot start Matplotlib inside a doctest, so put `%matplotlib inline` in the first code cell"
+def _remedy(trial: Trial) -> str:
     if trial.errors:
         return f"there, a cell raises {trial.errors[0].kind} ({last_line(trial.errors[0].message)})"
     return "look for unseeded random numbers, or a builtin or library name that the notebook reuses"

@@ -104,6 +104,8 @@ def _defines_from(source: str, line: int) -> bool:
 def _test_remedy(message: str) -> str:
     if "Expected nothing" in message:
         return "run the master and save it, since the saved output is what is expected"
+    if "KeyError: 'image/" in message:
+        return "Otter cannot draw a first figure inside a doctest, so put `%matplotlib inline` in the first code cell"
     if "NoSolution" in message:
         return "students have no solution to compare with, so hide this test"
     if _NUMPY_SPELLING.search(last_line(message)):
