@@ -88,6 +88,11 @@ def test_a_class_through_its_methods():
     assert "owner is missing" in str(mistake_of(lambda: mine.attribute("owner")))
 
 
+def test_an_empty_class_is_unanswered():
+    assert mistake_of(lambda: call(notebook("class A:\n    ..."), "A", 1)).cause == "unanswered"
+    assert mistake_of(lambda: call(notebook("class A:\n    def init(self, n): pass"), "A", 1)).cause == "raised"
+
+
 def test_arguments_are_copies_and_prints_are_kept_apart(capsys):
     given = [3, 1]
     answer = call(notebook("def f(v):\n    v.sort()\n    print('done')\n    return v"), "f", given)

@@ -169,6 +169,7 @@ def test_models_are_compared_by_what_they_learnt():
     X, y = DataFrame({"x": [1.0, 2, 4]}), [2, 4, 9]
     right = LinearRegression().fit(X, y)
     expect(LinearRegression().fit(X.to_numpy(), y), right)
+    expect(LinearRegression().fit(X, DataFrame(y)), right)
     steps = [("a", StandardScaler()), ("b", Ridge())]
     expect(Pipeline(steps).fit(X, y), make_pipeline(StandardScaler(), Ridge()).fit(X, y))
     for wrong, words in (

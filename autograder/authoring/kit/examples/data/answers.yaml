@@ -26,9 +26,11 @@ cheapest:
     ready-made sort: {code: "def cheapest(prices, k): return sorted(prices)[:k]"}
 budget:
   wrong:
+    not attempted: {code: "class Budget: ...", says: unanswered}
     never refuses: {edit: ["rent > self.left", "False"], says: must raise}
 model:
   right:
+    y as a column: {edit: ['homes["rent"]', 'homes[["rent"]]']}
     from arrays: {edit: ['homes[["area"]]', 'homes[["area"]].to_numpy()']}
   wrong:
     not fitted: {code: "model = LinearRegression()", says: not fitted}
