@@ -85,6 +85,8 @@ class Answer:
         try:
             value, printed = calling.quietly(function, left, left_keywords)
         except (Exception, SystemExit) as error:
+            if calling.is_stub(self._value):
+                raise calling.unanswered(self.name) from None
             facts = {words.CALLED: label(), words.NOTE: calling.global_data_note(self._value, arguments)}
             raise calling.raised(error, facts, if_it_raises) from None
         if value is None and calling.is_stub(self._value):

@@ -178,7 +178,10 @@ def _object(got: Any, expected: Any, terms: Terms) -> Difference | None:
         if not hasattr(got, name):
             problem = words.NOT_FITTED if name.endswith("_") and not is_fitted(got) else words.NO_ATTRIBUTE
             return Difference("wrong shape", problem, words.MISSING.fill(item=name))
-        if found := difference(getattr(got, name), getattr(expected, name), terms):
+        ours, theirs = getattr(got, name), getattr(expected, name)
+        if hasattr(expected, "get_params") and isinstance(ours, np.ndarray):  # y may have been given as a column
+            ours = ours.reshape(np.shape(theirs)) if np.squeeze(ours).shape == np.squeeze(theirs).shape else ours
+        if found := difference(ours, theirs, terms):
             return found.inside(f".{name}")
     return None
 

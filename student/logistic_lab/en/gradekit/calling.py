@@ -18,6 +18,7 @@ from .words import Text
 
 IfItRaises = Text | Mapping[Text, str]
 _DO_NOTHING = {"RESUME", "NOP", "CACHE", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+_IN_EVERY_CLASS = {"__module__", "__dict__", "__weakref__", "__doc__", "__firstlineno__", "__static_attributes__"}
 _MOST_PRINTED = 2**20
 
 
@@ -40,11 +41,13 @@ def unanswered(name: str, *, is_defined: bool = True) -> Mistake:
 def is_stub(function: Any) -> bool:
     """Whether its body is still `...`. It reads only attributes, which the judge can do too."""
     try:
+        if hasattr(function, "__mro__"):
+            return len(function.__mro__) == 2 and _IN_EVERY_CLASS.issuperset(vars(function))
         code = function.__code__
         constants = [each for each in code.co_consts if each is not None and each is not ...]
         does_nothing = all(dis.opname[operation] in _DO_NOTHING for operation in code.co_code[::2])
         return does_nothing and constants in ([], [function.__doc__])
-    except AttributeError:
+    except (AttributeError, TypeError):
         return False
 
 
