@@ -2,10 +2,12 @@
 
 import json
 import textwrap
+from dataclasses import replace
 
 import pytest
 
 from autograder import api
+from autograder.authoring.build.figure_cells import without_figure
 from autograder.authoring.build.package import pack
 from autograder.grading.grader import Grader
 from autograder.model.limits import Limits
@@ -148,6 +150,7 @@ for attempt in (socket.socket, lambda: os.listdir({str(tmp_path)!r})):
 def test_build_records_the_cells_to_share(built):
     manifest = Bundle.open(built("classification_workshop") / "autograder" / "autograder.zip").manifest
     assert len(manifest.openings) == 2 and all("load_digits" in "".join(cells) for cells in manifest.openings)
+    assert {tuple(cell.names) for cell in manifest.figure_cells} == {("ax", "fig")}
 
 
 def test_sharing_ends_before_a_cell_that_reads_the_clock(tmp_path):
@@ -218,3 +221,13 @@ def test_import_that_seeds_is_not_shared(grader):
 def test_nothing_but_imports_is_shared(cells, shared):
     found = first_imports.find([PlannedCell(number, cell, []) for number, cell in enumerate(cells, 1)])
     assert (found.source, len(found.places)) == (shared, len(shared.splitlines()))
+
+
+@pytest.mark.parametrize(("later", "has_figure"), [("pass", False), ("ax.get_title()", True)])
+def test_provided_figure_is_built_only_for_a_submission_that_needs_it(grader, later, has_figure):
+    provided = "fig, ax = plt.subplots()\nax.plot(answer())\nplt.show()"
+    bundle = course(test="assert env['calls'] == [1]")
+    grader.switch_to(pack(members_of(bundle.data), replace(bundle.manifest, figure_cells=[without_figure(provided)])))
+    start = f"{PYPLOT}calls = []\ndef answer(): return calls.append(1) or [1]"
+    result = grade(grader, start, provided, later, f"assert plt.isinteractive() == {has_figure}")
+    assert (result.scores, result.errors) == ({"q": 1}, [])

@@ -21,7 +21,6 @@ from traitlets import Type
 from traitlets.config import Config
 
 from autograder.runtime.student import display
-from autograder.runtime.student.streams import Sink as Sink
 
 _INSTALL = re.compile(r"\b(pip[\d.]*|conda|mamba|micromamba|apt|apt-get)\s+(-\S+\s+)*(un)?install\b")
 # Leading space, a pasted prompt, or any character that can begin a magic, a command or a call for help.

@@ -13,7 +13,7 @@ from autograder.model.work import Cell, Work
 from autograder.otter import source
 from autograder.otter.archive import Bundle
 from autograder.otter.outline import Outline
-from autograder.runtime.supervisor import first_imports, preload
+from autograder.runtime.supervisor import first_imports, preload, spare_figures
 from autograder.runtime.supervisor.first_imports import FirstImports
 from autograder.runtime.wire.messages import PlannedCell, RunNotebook
 
@@ -42,6 +42,8 @@ def make_plan(bundle: Bundle, work: Work) -> Plan:
     plan = Plan(_notebook(bundle, cells), files, predictable, work.is_script)
     if is_as_shipped and not work.is_script:
         plan.shared_cells, plan.imports = _shared_cells(bundle, cells), first_imports.find(cells)
+    if bundle.manifest and is_as_shipped:
+        spare_figures.leave_out(bundle.manifest.figure_cells, cells, first=len(plan.shared_cells))
     return plan
 
 
