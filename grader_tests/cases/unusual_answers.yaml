@@ -97,6 +97,14 @@ exception with attributes:
     try: f(0)
     except Exception as error: assert type(error) is AssertionError
 
+class of a warning:
+  answer: |
+    f = lambda: np.log(0)
+  test: |
+    import warnings
+    with warnings.catch_warnings(record=True, action="always") as caught: f()
+    assert [each.category for each in caught] == [RuntimeWarning]
+
 # Containers
 defaultdict as JSON:
   answer: |
@@ -108,7 +116,9 @@ defaultdict as JSON:
     assert json.dumps(f()) == '{"a": {"b": [1]}}' and type(f()) is collections.defaultdict and f()["x"]["y"] == []
 many look-ups in a defaultdict:
   answer: |
-    f = lambda: [collections.defaultdict(factory, {n: n for n in range(0, 1000, 2)}) for factory in (int, lambda: 0)]
+    size = 1
+    def zero(): return size - 1
+    f = lambda: [collections.defaultdict(factory, {n: n for n in range(0, 1000, 2)}) for factory in (int, zero)]
   test: |
     for table in f(): assert sum(table[n] for n in range(500_000)) == 249_500
 factory with a memory:
@@ -117,6 +127,19 @@ factory with a memory:
         numbers = collections.defaultdict(lambda: len(numbers))
         return numbers
   test: numbers = f(); assert [numbers[word] for word in "abac"] == [0, 1, 0, 2]
+function without arguments that is not constant:
+  answer: |
+    count, kept = 0, []
+    def f():
+        global count
+        count += 1
+        return count
+    g, size = lambda: kept, lambda: len(kept)
+    def one(): yield 1
+  test: |
+    g, size, one = env["g"], env["size"], env["one"]
+    assert [f(), f()] == [1, 2] and g() is g() and [list(each) for each in (one(), one())] == [[1], [1]]
+    kept = g(); assert size() == 0; kept.append(1); assert size() == 1
 subclasses of dict:
   answer: |
     from sklearn.utils import Bunch
@@ -233,6 +256,12 @@ the same callback twice:
   test: |
     def listener(): pass
     assert f(listener, listener) == (True, "listener")
+callback copied, and called from threads:
+  answer: |
+    import copy, concurrent.futures
+    f = lambda g: list(concurrent.futures.ThreadPoolExecutor(4).map(copy.deepcopy(g), range(200)))
+  test: |
+    assert f(lambda n: -n) == list(range(0, -200, -1))
 callback that changes its argument:
   answer: |
     def f(visit):

@@ -25,7 +25,8 @@ def error(raised: Raised) -> Exception:
         with contextlib.suppress(Exception):
             if str(exact := kind(*raised.arguments)) == raised.message:
                 return exact
-    mirrored: Any = _with_message(kind, raised.message)
+    # A builtin's own constructor or text is not what the student's process had.
+    mirrored: Any = (kind if "_message" in vars(kind) else _derived(("builtins", kind.__name__), kind))(raised.message)
     mirrored.args = raised.arguments
     # Not on a library's class, whose attributes mean something to the judge's own code.
     if all(base.__module__ == "builtins" or "_message" in vars(base) for base in kind.__mro__):
@@ -36,12 +37,7 @@ def error(raised: Raised) -> Exception:
 def warning(raised: Raised) -> Any:
     require(type(raised) is Raised)
     kind = exception_class(raised.lineage)
-    return _with_message(kind if issubclass(kind, Warning) else Warning, raised.message)
-
-
-def _with_message(kind: type[Exception], message: str) -> Exception:
-    # The builtins' own constructors and texts differ.
-    return (kind if "_message" in vars(kind) else _derived(("builtins", kind.__name__), kind))(message)
+    return (kind if issubclass(kind, Warning) else Warning)(raised.message)
 
 
 @functools.cache

@@ -5,6 +5,7 @@ import contextlib
 import random
 import socket
 import sys
+import threading
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -38,6 +39,7 @@ class Answerer:
         self._looked_up: dict[str, Any] = {}
         self._printed = 0
         self._serving = False
+        self._calling = threading.RLock()  # student code may call a lent function from several threads
         self._operations: dict[Operation, Callable[..., Any]] = {
             **operations.OPERATIONS,
             "get": self._look_up,
@@ -103,7 +105,7 @@ class Answerer:
             tuple(operations.as_raised(each.message) for each in caught[:_MOST_WARNINGS]),  # type: ignore[arg-type]
             tuple(name for name, seen in self._looked_up.items() if self._namespace.get(name) is not seen),
             tuple(copy.value for copy in copies if copy.has_changed()),
-            is_bare_call and operations.is_constant(given[0]),
+            is_bare_call and operations.is_constant(given[0], value),
             limit.name if limit else "",
         )
 
@@ -112,9 +114,10 @@ class Answerer:
             raise RuntimeError("this function existed only during a test")
         shared = SharedValues()
         request = Request("call", (number, *arguments), tuple(keywords.items()))
-        conversation.send(self._connection, Turn.NESTED_REQUEST, self._codec.dumps(request, shared))
-        while (received := conversation.receive(self._connection))[0] is not Turn.REPLY:
-            self._answer(*received)
+        with self._calling:
+            conversation.send(self._connection, Turn.NESTED_REQUEST, self._codec.dumps(request, shared))
+            while (received := conversation.receive(self._connection))[0] is not Turn.REPLY:
+                self._answer(*received)
         reply: Reply = self._codec.loads(received[1], shared)
         if reply.error:
             raise getattr(builtins, reply.error.lineage.partition(":")[2])("in a function provided by the test")

@@ -1,9 +1,13 @@
 """What the judge can have done to the objects of the student's process."""
 
+import builtins
+import collections
 import copy
 import dataclasses
+import dis
 import importlib
 import inspect
+import math
 import operator
 from collections.abc import Callable, Iterator
 from types import FunctionType
@@ -12,17 +16,15 @@ from typing import Any
 import numpy as np
 
 from autograder.runtime.student import conditions, plain_forms, references
+from autograder.runtime.wire import containers
 from autograder.runtime.wire.conversation import Operation, Raised
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 _MUTABLE = (list, dict, set, np.ndarray)
-# All that a constant `lambda` may name.
-_CONSTANT_NAMES = frozenset(
-    (
-        *("int", "float", "str", "list", "dict", "set", "collections", "defaultdict", "Counter", "deque"),
-        *("math", "np", "inf", "nan", "zeros"),
-    )
-)
+# What a constant function may give, and what it may use besides variables that hold scalars.
+_CONSTANT_KINDS = _SCALARS | containers.KINDS | {tuple, np.ndarray}
+_HARMLESS_GLOBALS = (int, float, str, *containers.KINDS, collections, math, np)
+_HARMLESS_ATTRIBUTES = frozenset({"defaultdict", "Counter", "deque", "inf", "nan", "log", "zeros"})
 
 
 def as_raised(error: BaseException) -> Raised:
@@ -32,13 +34,25 @@ def as_raised(error: BaseException) -> Raised:
     return Raised(references.lineage(type(error)), text, arguments, attributes)
 
 
-def is_constant(function: Any) -> bool:
-    """Whether it is a factory such as `lambda: 0` or `lambda: defaultdict(list)`."""
-    if type(function) is not FunctionType or function.__name__ != "<lambda>" or function.__defaults__:
+def is_constant(function: Any, result: Any) -> bool:
+    """Whether it is a factory such as `lambda: 0`, `lambda: 1 / size` or `lambda: defaultdict(list)`."""
+    if type(function) is not FunctionType or function.__defaults__ or type(result) not in _CONSTANT_KINDS:
         return False
-    code, cells = function.__code__, function.__closure__ or ()
-    is_plain = _CONSTANT_NAMES.issuperset(code.co_names) and all(map(_is_simple, code.co_consts))
-    return is_plain and all(type(cell.cell_contents) in _SCALARS for cell in cells)
+    try:
+        if not all(type(cell.cell_contents) in _SCALARS for cell in function.__closure__ or ()):
+            return False
+    except ValueError:  # a variable that is not yet set
+        return False
+    return all(_is_harmless(step, function) for step in dis.get_instructions(function))
+
+
+def _is_harmless(step: dis.Instruction, function: FunctionType) -> bool:
+    if step.opname == "LOAD_GLOBAL":
+        value = function.__globals__.get(step.argval, vars(builtins).get(step.argval))
+        return type(value) in _SCALARS or any(value is each for each in _HARMLESS_GLOBALS)
+    if step.opcode in dis.hasname:
+        return step.opname.startswith("LOAD") and step.argval in _HARMLESS_ATTRIBUTES
+    return step.opname not in ("STORE_DEREF", "MAKE_FUNCTION")
 
 
 def _is_simple(value: Any) -> bool:

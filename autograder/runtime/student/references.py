@@ -41,6 +41,9 @@ class _LentFunction:
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         return self._call(self._number, arguments, keywords)
 
+    def __deepcopy__(self, _: Any) -> "_LentFunction":
+        return self
+
 
 class _LentIterator:
     def __init__(self, lent: Lent, call: CallLent) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from autograder.runtime.wire.bounds import require
 
 _CLASS = re.compile(r"(csr|csc|bsr|coo|dia|lil|dok)_(matrix|array)")
-_MOST_SIDE = 2**31 - 1
+_MOST_SIDE = 2**28  # so that no sum of two overflows a 32-bit index
 
 
 def split(value: Any) -> tuple[Any, ...] | None:
