@@ -13,7 +13,7 @@ FORMAT = 2
 
 
 @dataclass
-class Landmark:
+class HandoutCell:
     """A cell of the handout, by which places are found again in a student's notebook."""
 
     id: str  # empty for a placeholder or a note that Otter added, which marks no place
@@ -41,7 +41,7 @@ class RestoredCell:
 @dataclass
 class QuestionEntry:
     name: str
-    first: int  # its landmarks are outline[first:end]
+    first: int  # its cells are outline[first:end]
     end: int
     defines: list[str] = field(default_factory=list)
     sealed: bool = False
@@ -63,7 +63,7 @@ class QuestionEntry:
 class Manifest:
     name: str
     questions: list[QuestionEntry]
-    outline: list[Landmark]
+    outline: list[HandoutCell]
     format: int = FORMAT
     judge_only: list[str] = field(default_factory=list)
     imports: list[str] = field(default_factory=list)  # statements that the judge runs for itself

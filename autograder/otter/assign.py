@@ -77,10 +77,10 @@ def compile_master(master: Path, result: Path) -> None:
         raise InputError(f"Otter cannot compile it: {' '.join(str(error).split()) or type(error).__name__}") from None
 
 
-def stock_results(submission: Path, zip_path: Path, extra_files: list[str] | None = None) -> Any:
+def stock_results(submission: Path, zip_path: Path) -> Any:
     """What `otter run` gives. It changes the working directory while it runs, and confines nothing."""
     with contextlib.redirect_stdout(io.StringIO()):
-        return api.grade_submission(str(submission), str(zip_path), extra_submission_files=extra_files)
+        return api.grade_submission(str(submission), str(zip_path))
 
 
 def stock_scores(submission: Path, zip_path: Path) -> dict[str, float]:

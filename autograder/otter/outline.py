@@ -15,17 +15,17 @@ def digest(source: str) -> str:
 class Outline:
     def __init__(self, manifest: Manifest, cells: list[Cell]) -> None:
         self._given = {digest(""), *(each for mark in manifest.outline for each in mark.digests)}
-        landmarks = [(place, mark) for place, mark in enumerate(manifest.outline) if mark.id]
+        placed = [(place, mark) for place, mark in enumerate(manifest.outline) if mark.id]
         self._digests = [digest(cell.source) for cell in cells]
-        known = [(each, place) for place, mark in landmarks for each in set(mark.digests)]
+        known = [(each, place) for place, mark in placed for each in set(mark.digests)]
         uses = Counter(each for each, _ in known)
-        by_text = {each: place for each, place in known if uses[each] == 1}
-        by_id = {mark.id: place for place, mark in landmarks}
+        by_text = {each: place for each, place in known if uses[each] == 1 and each != digest("")}
+        by_id = {mark.id: place for place, mark in placed}
         found = [by_text.get(text, by_id.get(cell.id)) for cell, text in zip(cells, self._digests, strict=True)]
         self._places = _in_order(found)
 
     def span(self, question: QuestionEntry) -> range:
-        """The student's cells between the last landmark before the question and the first one after it."""
+        """The student's cells between the handout's last cell before the question and its first one after it."""
         start = max((at + 1 for at, place in self._places.items() if place < question.first), default=0)
         end = min((at for at, place in self._places.items() if place >= question.end), default=len(self._digests))
         return range(start, end)
@@ -40,8 +40,8 @@ class Outline:
 
 
 def _in_order(found: list[int | None]) -> dict[int, int]:
-    """Keep the longest run of landmarks in the handout's order: a moved or copied cell is no guide."""
-    ends: list[int] = []  # the lowest landmark that ends a run of each length
+    """Keep the longest run of known cells in the handout's order: a moved or copied cell is no guide."""
+    ends: list[int] = []  # the lowest place that ends a run of each length
     runs: list[tuple[tuple[int, int], ...]] = [()]
     for at, place in enumerate(found):
         if place is not None:

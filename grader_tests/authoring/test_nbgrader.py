@@ -117,6 +117,8 @@ def test_handout_has_checks_and_nothing_secret(course):
     assert 'grader.check(\\"basic\\")' in files["ps.ipynb"].decode()
     for secret in (b"731", b"x / 2", b"halve(halve", b"associative", b"Two for each", b"x = 1"):
         assert [name for name, data in files.items() if secret in data] == []
+    cells = json.loads(files["ps.ipynb"])["cells"]
+    assert [cell["metadata"].get("editable", True) for cell in cells if cell["id"] == "why"] == [True]
     assert [entry.name for entry in bundle.entries if entry.sealed] == list(FULL)
 
 
@@ -150,6 +152,20 @@ def test_courses_own_settings_are_followed_and_loose_files_stay_behind(tmp_path)
     _, compiled = checked_and_compiled(tmp_path / "ps.ipynb")
     assert "x = 1\n..." in [cell.source for cell in compiled.editions[0].handout.cells]
     assert compiled.support["files"].keys() == {"tools.py", "nbgrader_cell.py"}
+
+
+def test_answer_that_needs_a_tests_variable_has_it_without_the_test(tmp_path):
+    cells = [
+        ("t", "test", 1, "import math\nn = 2\ndata = [n, 4]\nspare = 1\nassert data\nlate = 3", None),
+        ("u", "test", 1, "top = data.pop()", None),
+        ("a", "answer", 0, "total = sum(data) + top\nf = lambda spare: spare", None),
+    ]
+    master, _ = checked_and_compiled(write_source(tmp_path, cells))
+    assert [cell.release.restored for cell in master.cells if cell.release][:2] == [
+        "import math\nn = 2\ndata = [n, 4]",
+        "",
+    ]
+    assert [note[:36] for note in master.notes] == ["Cell 2: later cells need top from th"]
 
 
 def test_what_cannot_be_converted_is_named_with_its_cell(tmp_path):

@@ -164,6 +164,8 @@ def _finished(master: Master, language: str, data: bytes) -> Any:
             cell.source = cell.source.replace(english, french)
     for cell in notebook.cells:
         cell.metadata.pop(release.KEY, None)
+        if assign.ANSWER_TAG in cell.metadata.get("tags", []) and cell.source.startswith("<!--"):
+            cell.metadata.pop("editable", None)  # Otter locks the text cell that it opens a question with
         if cell.cell_type == "code":
             cell.source = shipping.with_plain_checks(cell.source, master, "fr" if is_french else "en")
     return notebook

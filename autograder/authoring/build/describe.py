@@ -13,7 +13,7 @@ from autograder.authoring.build.master import Master, MasterCell, MasterQuestion
 from autograder.authoring.build.rubric import read_rubric
 from autograder.authoring.build.titles import title
 from autograder.authoring.syntax import bound_names, parse_cell
-from autograder.model.manifest import Landmark, Manifest, QuestionEntry, RestoredCell
+from autograder.model.manifest import HandoutCell, Manifest, QuestionEntry, RestoredCell
 from autograder.otter import outline, source
 from autograder.runtime.supervisor.preload import safe_modules
 
@@ -27,7 +27,7 @@ _DIFFERS_BY_STUDENT = re.compile(
 
 def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
     """With nothing sealed yet."""
-    placed = _landmarks(master, compiled)
+    placed = _outline(master, compiled)
     entries = [_entry(master, compiled, question, [at for at, _ in placed]) for question in master.questions]
     entries = [entry for entry in entries if entry.manual_points or f"tests/{entry.name}.py" in compiled.members]
     edition = compiled.editions[0]
@@ -45,7 +45,7 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
     return Manifest(
         name=str(master.config.get("name") or ""),
         questions=entries,
-        outline=[landmark for _, landmark in placed],
+        outline=[known for _, known in placed],
         imports=list(dict.fromkeys(imports)),
         answers=sorted(answers),
         draws=any(
@@ -112,24 +112,24 @@ def _statements(notebook: Any) -> Iterator[ast.stmt]:
             yield from parse_cell(cell.source).body
 
 
-def _landmarks(master: Master, compiled: Compiled) -> list[tuple[float, Landmark]]:
+def _outline(master: Master, compiled: Compiled) -> list[tuple[float, HandoutCell]]:
     """The handouts' cells, merged across languages, each with its position in the master."""
     positions: dict[str, float] = {cell.node["id"]: at for at, cell in enumerate(master.cells)}
     check_cells = {f'grader.check("{question.name}")': question.end for question in master.questions}
-    merged: dict[str, tuple[float, Landmark]] = {}
+    merged: dict[str, tuple[float, HandoutCell]] = {}
     for edition in compiled.editions:
         following = math.inf
         for cell in reversed(edition.handout.cells):
             # Of the cells that Otter adds, only checks are followed by id: the others may become an answer.
             at = positions.get(cell["id"], check_cells.get(cell.source))
             following = following - 0.01 if at is None else at
-            _, landmark = merged.setdefault(cell["id"], (following, Landmark("" if at is None else cell["id"], [])))
-            landmark.digests = sorted({*landmark.digests, outline.digest(cell.source)})
+            _, known = merged.setdefault(cell["id"], (following, HandoutCell("" if at is None else cell["id"], [])))
+            known.digests = sorted({*known.digests, outline.digest(cell.source)})
     for cell in master.cells:
         if cell.release and cell.node["id"] in merged:
             texts = (cell.release.source, cell.release.restored or cell.release.source)
-            _, landmark = merged[cell.node["id"]]
-            landmark.digests = sorted({*landmark.digests, *map(outline.digest, texts)})
+            _, known = merged[cell.node["id"]]
+            known.digests = sorted({*known.digests, *map(outline.digest, texts)})
     return sorted(merged.values(), key=lambda placed: (placed[0], placed[1].digests))
 
 

@@ -36,7 +36,8 @@ def check_for_leaks(master: Master, edition: Edition) -> None:
     for cell in edition.handout.cells:
         # An answer cell holds what the instructor chose to leave in it.
         if {assign.ANSWER_TAG, _MEANT_TAG}.isdisjoint(cell.metadata.get("tags", [])):
-            texts[f"cell {numbers.get(cell['id'])}"] = cell.source
+            place = f"cell {numbers[cell['id']]}" if cell["id"] in numbers else "the text that Otter adds"
+            texts[place] = f"{texts.get(place, '')}\n{cell.source}"
     places = {name: _squeezed(text.replace("\\n", "\n")) for name, text in texts.items()}
     public = _squeezed(
         "\n".join(test_code(cell) for cell in master.cells if cell.block == "tests" and not is_hidden(cell))

@@ -1,11 +1,14 @@
 """One cell of a source notebook, read as nbgrader reads it."""
 
+import ast
+import functools
 import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from autograder.authoring.nbgrader import regions
 from autograder.authoring.nbgrader.course import Settings
+from autograder.authoring.syntax import parse_cell
 from autograder.common.errors import InputError
 
 _AUTOTEST = re.compile(r"^\s*#.*\bAUTOTEST\b", re.M)
@@ -22,6 +25,10 @@ class SourceCell:
     solution: str = ""
     points: float = 0
     is_locked: bool = False
+
+    @functools.cached_property
+    def tree(self) -> ast.Module:
+        return parse_cell(self.solution)
 
     @property
     def is_code(self) -> bool:

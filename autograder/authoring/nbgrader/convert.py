@@ -13,7 +13,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 from autograder.authoring.nbgrader import course, regions, release
 from autograder.authoring.nbgrader.cells import SourceCell, read_cell
-from autograder.authoring.nbgrader.tests import RUNNER, otter_tests, shared_statements
+from autograder.authoring.nbgrader.shared import shared_statements
+from autograder.authoring.nbgrader.tests import RUNNER, otter_tests
 from autograder.authoring.syntax import parse_cell
 from autograder.common.errors import InputError
 from autograder.common.text import listing, unicode_text
@@ -61,6 +62,7 @@ def convert(notebook: Any, path: Path, language: str) -> Conversion:
     writer = _Writer(cells, "\n".join([text, *modules]), language)
     for group in _groups(cells):
         conversion.cells += writer.question(group) if any(cell.kind != "given" for cell in group) else _given(group)
+    conversion.notes += writer.notes
     return conversion
 
 
@@ -126,6 +128,7 @@ class _Writer:
     def __init__(self, cells: list[SourceCell], known_code: str, language: str) -> None:
         self._cells, self._known_code, self._language = cells, known_code, language
         self._names = set(RESERVED)
+        self.notes: list[str] = []
 
     def question(self, group: list[SourceCell]) -> Numbered:
         graded = next((cell for cell in group if cell.kind in ("test", "manual", "task")), None)
@@ -149,9 +152,12 @@ class _Writer:
         return name
 
     def _test(self, cell: SourceCell, name: str) -> Numbered:
-        later = self._cells[self._cells.index(cell) + 1 :]
-        later_code = "\n".join(each.solution for each in later if each.kind != "test" and each.is_code)
-        shared = shared_statements(cell.released, later_code)
+        shared, lacking = shared_statements(cell, self._cells)
+        if lacking:
+            self.notes.append(
+                f"Cell {cell.number}: later cells need {listing(lacking)} from this test. Scores are right, but "
+                "feedback may call it undefined: define it in a cell of its own."
+            )
         text = [f"````python\n{cell.released.strip()}\n````"] if cell.released.strip() else []
         text += [] if parse_cell(cell.released).body else [_ONLY_HIDDEN[self._language]]
         shown = _with_release(new_markdown_cell("\n\n".join(text)), cell, restored=shared, check=name)

@@ -23,17 +23,6 @@ def otter_tests(name: str, points: float, whole: str, visible: str, known_code: 
     return tests
 
 
-def shared_statements(visible: str, later_code: str) -> str:
-    """What the rest of the notebook may use of a test cell: its imports, and the functions that later cells name."""
-    used = set(re.findall(r"\w+", later_code))
-    return "\n".join(
-        ast.unparse(node)
-        for node in parse_cell(visible).body
-        if isinstance(node, (ast.Import, ast.ImportFrom))
-        or (isinstance(node, (ast.FunctionDef, ast.ClassDef)) and node.name in used)
-    )
-
-
 def _test(function: str, call: str, points: float, *, hidden: bool) -> str:
     return (
         f'""" # BEGIN TEST CONFIG\npoints: {points:g}\nhidden: {str(hidden).lower()}\n""" # END TEST CONFIG\n'
