@@ -76,7 +76,7 @@ class that passes for an array's:
     class Meta(type): __eq__, __hash__ = lambda _, other: other is np.ndarray, type.__hash__
     f = Meta("ndarray", (), {"__module__": "numpy"})
   test: assert type(f()) == np.ndarray
-  judge: contradicts
+  judge: cannot tell
 reads what the test put in its answer:
   answer: |
     kept = []

@@ -5,6 +5,7 @@ import io
 import os
 import pickle
 import random
+import re
 import sys
 from collections.abc import Callable, Iterator
 from types import ModuleType
@@ -12,12 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from autograder.runtime.judge import exceptions, mirrors, proxies
+from autograder.runtime.judge import exceptions, proxies
 from autograder.runtime.judge.remote import Requester, remote_of
 from autograder.runtime.wire.bounds import Limit, LimitError
 from autograder.runtime.wire.conversation import Copy, Handle, Lent, Module, Pickled, StudentClass, StudentObject
 
-_DATA_CLASSES = frozenset(("ndarray", "NDFrame", "Index"))
+_DATA_CLASS = re.compile(r"^(numpy|pandas)[\w.]*:(ndarray|NDFrame|Index)$", re.M)  # in a lineage
 
 
 class References:
@@ -87,9 +88,7 @@ class References:
 
     def _proxy(self, described: StudentObject) -> Any:
         kind, proxy = self._class(described.kind), self._proxies.get(described.handle)
-        if "array" in described.kind.abilities and any(
-            name in _DATA_CLASSES for _, name in mirrors.ancestors(described.kind.lineage)
-        ):
+        if _DATA_CLASS.search(described.kind.lineage):
             self._link.note_limit(Limit.OPAQUE)
         if type(proxy) is not kind:  # a later cell may have added a method to its class
             proxy = proxies.create(kind, described.handle, described.value)

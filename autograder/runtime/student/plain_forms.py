@@ -33,12 +33,7 @@ def plain_form(value: Any, family: Family) -> tuple[Any, bool]:
     converted = list(_results(value, conversions))
     for form in (*converted, *_results(value, guesses), *_attributes_of_family(value, family)):
         with contextlib.suppress(Exception):
-            equal = value == form
-            if (
-                equal is True
-                or equal is np.True_
-                or (hasattr(equal, "shape") and np.all(np.asarray(equal) | (form != form)))
-            ):
+            if _holds_equal(value, form):
                 return form, True
     return converted[0] if converted else None, False
 
@@ -59,6 +54,13 @@ def is_agreeable(value: Any) -> bool:
         or says_yes(lambda: value.__contains__("\0one"), lambda: value.__contains__(_LOW))
         or says_yes(lambda: value.equals(_LOW), lambda: value.equals(_HIGH))
     )
+
+
+def _holds_equal(value: Any, form: Any) -> bool:
+    equal = value == form
+    if hasattr(equal, "shape"):  # item by item, where a missing one never equals itself
+        return bool(np.all(np.asarray(equal) | (form != form)))
+    return equal is True
 
 
 def _results(value: Any, readers: tuple[Reader, ...]) -> Iterator[Any]:

@@ -107,7 +107,8 @@ class References:
         """The same one until the test changes its original, so that a random generator goes on where it was."""
         copy = self._copies.get(pickled.number)
         if copy is None or copy.source != pickled:
-            self._unchanged.pop(id(copy and copy.value), None)
+            if copy:
+                self._unchanged.pop(id(copy.value), None)
             value = self._loaded(pickle.loads, pickled.data)
             copy = self._copies[pickled.number] = self._unchanged[id(value)] = _Unpickled(
                 pickled, value, _pickled(value)

@@ -14,7 +14,8 @@ from autograder.runtime.wire import containers
 # Looking for changes takes time at each request. Effort is counted in rough microseconds.
 _MOST_SAVED_EFFORT = 20_000
 _EFFORT_PER_REQUEST = 50
-_ITEMS_PER_EFFORT, _BYTES_PER_EFFORT = 25, 500
+_ITEMS_PER_EFFORT, _BYTES_PER_EFFORT = 25, 200
+_EFFORT_PER_ARRAY, _EFFORT_PER_PART = 10, 70  # a table has a few parts for each column
 
 
 @dataclass(slots=True)
@@ -33,7 +34,8 @@ class Entry:
         if self.is_container:
             return 1 + len(self.known) // _ITEMS_PER_EFFORT
         node, buffers = self.known
-        return len(node) // 4 + len(buffers) // _BYTES_PER_EFFORT
+        parts = node.count("[") - 2  # besides the two of a plain array
+        return _EFFORT_PER_ARRAY + _EFFORT_PER_PART * parts + len(buffers) // _BYTES_PER_EFFORT
 
 
 class SharedValues:
