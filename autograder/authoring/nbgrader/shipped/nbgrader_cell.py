@@ -84,6 +84,8 @@ def _execute(env: Namespace, name: str, code: str) -> _Run:
                 value = eval(compile(ast.Expression(last.value), label, "eval"), variables)
         except Exception as error:
             line = _failed_line(error, label, code)
+            # For the feedback page, which would otherwise show the call to this module.
+            vars(error).update(called=line, got=str(error) if isinstance(error, AssertionError) else "")
             if type(error) is AssertionError and not error.args:
                 error.args = (line,)
             return _Run(error, line)
