@@ -1,7 +1,11 @@
-"""Our whole command beside stock Otter, nbgrader and the floor. Any score that differs from Otter's stops it."""
+"""Our whole command beside stock Otter, nbgrader and the floor. An unexplained difference of score stops it."""
 
+import contextlib
+import io
 import shutil
 import statistics
+import subprocess
+import tarfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,6 +15,7 @@ import contenders
 from contenders import BIN, timed
 
 _SAMPLE, _FLOOR_SAMPLE, _ROUNDS = 8, 100, 3
+_RELEASE = "4245a79"
 _HEADER = ("Work", "Ours", "Otter", "nbgrader", "Floor", "Floor, no tests", "Otter ÷ ours", "Ours ÷ floor")
 _Maker = Callable[..., tuple[Path, list[Path]]]
 
@@ -57,14 +62,35 @@ def _ratio(above: Sequence[float], below: Sequence[float], digits: int) -> str:
     return f"{statistics.median(ratios):.{digits}f} ({min(ratios):.{digits}f} to {max(ratios):.{digits}f})"
 
 
-def agreement(folder: Path, count: int | None) -> None:
+def catalogues(folder: Path, count: int | None) -> None:
     """Every answer of both catalogues, sealed here and under stock Otter."""
     for name in (classes.LAB, classes.WORKSHOP):
         zip_path, notebooks = classes.catalogue_class(folder / name, name)
-        contenders.ours(zip_path, folder / name / "class", folder / name / "out")
+        contenders.ours(zip_path, folder / name / "class", folder / name / "out", "--as-otter")
         _, stock = contenders.otter_pool(zip_path, notebooks[:count])
         _require_same_scores(folder / name, dict(zip(notebooks, stock, strict=False)))
         print(f"{name}: {len(stock)} answers, each with stock Otter's score on every question.", flush=True)
+
+
+def release(folder: Path, count: int | None) -> None:
+    """This checkout beside the last release, each with the lab as it builds it."""
+    old = folder / "release"
+    archive = subprocess.run(["git", "archive", _RELEASE], cwd=classes.ROOT, capture_output=True, check=True).stdout
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(old, filter="data")
+    timed(BIN / "python", "-m", "compileall", "-q", old / "autograder")
+    make = f"import classes, pathlib; classes.course_class(pathlib.Path(), classes.LAB, {count or 200})"
+    with contextlib.chdir(old):
+        timed("env", f"PYTHONPATH={old}:{old}/scripts/bench", BIN / "python", "-c", make)
+    zip_path, _ = classes.course_class(folder, classes.LAB, count or 200)
+    ours, theirs = [], []
+    for turn in range(_ROUNDS):
+        ours.append(contenders.ours(zip_path, folder / "class", folder / f"out{turn}").seconds)
+        with contextlib.chdir(old):
+            grade = ("grade", "-a", "built/autograder/autograder.zip", "class", "-j", contenders.WORKERS)
+            theirs.append(timed(BIN / "python", "-m", "autograder", *grade, "-o", f"out{turn}").seconds)
+    times = f"{statistics.median(ours):.1f} s, against {statistics.median(theirs):.1f} s at {_RELEASE}"
+    print(f"Lab: {times}; ratio {_ratio(ours, theirs, 2)}")
 
 
 def cold(folder: Path, count: int | None) -> None:
@@ -84,5 +110,6 @@ def _require_same_scores(folder: Path, stock: dict[Path, contenders.Scores]) -> 
     rows = contenders.our_rows(folder / "out")
     for notebook, scores in stock.items():
         row = rows[notebook.relative_to(folder / "class").as_posix()]
-        if not scores or any(float(row[name]) != points for name, points in scores.items()):
+        gains = [float(row[name]) - points for name, points in scores.items()]
+        if not gains or min(gains) < 0 or (any(gains) and "second chance" not in row["notes"]):
             raise SystemExit(f"{notebook}: Otter gives {scores}, and we give {row}")

@@ -9,7 +9,12 @@ from pathlib import Path
 # Before NumPy loads, and for every contender alike: two workers on two cores need no more threads.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
+import accidents
 import compare
+import copying
+import differential
+import gradebook
+import marking
 import scale
 
 
@@ -18,7 +23,13 @@ def main() -> None:
         "speed": compare.speed,
         "workshop": compare.workshop,
         "cold": compare.cold,
-        "agreement": compare.agreement,
+        "release": compare.release,
+        "agreement": differential.agreement,
+        "catalogues": compare.catalogues,
+        "accidents": accidents.accidents,
+        "gradebook": gradebook.gradebook,
+        "marking": marking.marking,
+        "similar": copying.similar,
         "commands": scale.commands,
         "soak": scale.soak,
     }

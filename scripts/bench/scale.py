@@ -1,12 +1,8 @@
 """Every command on small and large classes, and a large class with faults in it."""
 
-import json
 import os
 import shutil
 import statistics
-import threading
-import time
-import urllib.request
 from pathlib import Path
 
 import classes
@@ -15,8 +11,6 @@ import nbformat
 import psutil
 import yaml
 from contenders import BIN, timed
-
-from autograder import api
 
 _AUTOGRADER = BIN / "autograder"
 
@@ -40,7 +34,7 @@ def commands(folder: Path, count: int | None) -> None:
     ]
     (folder / "large" / "student0000").mkdir(parents=True)
     nbformat.write(large, folder / "large" / "student0000" / "large.ipynb")
-    print("| Class | grade | Memory | Rerun | export | mark: list | mark: answer | mark: save |\n" + "|---" * 8 + "|")
+    print("| Class | grade | Memory | Rerun | export | totals |\n" + "|---" * 6 + "|")
     for size in (1, 200, len(notebooks)):
         for notebook in notebooks[:size]:
             shutil.copytree(
@@ -105,30 +99,8 @@ def _each_command(zip_path: Path, path: Path) -> str:
         f"{again.seconds:.2f} s",
         f"{export.seconds:.2f} s",
     ]
-    return " | ".join([*cells, *(f"{1000 * seconds:.0f} ms" for seconds in _marking(out))])
-
-
-def _marking(out: Path) -> list[float]:
-    times: list[float] = []
-
-    def ask(path: str, body: object = None) -> bytes:
-        address = f"http://127.0.0.1:{server.server_port}/api/{path}"
-        request = urllib.request.Request(
-            address, json.dumps(body).encode() if body else None, {"X-Token": server.token}
-        )
-        started = time.perf_counter()
-        with urllib.request.urlopen(request) as response:
-            content = response.read()
-        times.append(time.perf_counter() - started)
-        return content
-
-    with api.marking_server(out) as server:
-        threading.Thread(target=server.serve_forever).start()
-        row = json.loads(ask("question?name=interpretation"))["rows"][-1]
-        ask(f"answer?question=interpretation&key={row['key']}")
-        ask("mark", {"key": row["key"], "work": row["work"], "question": "interpretation", "points": 1})
-        server.shutdown()
-    return times
+    totals = timed(_AUTOGRADER, "totals", out, "-o", out / "totals.csv")
+    return " | ".join([*cells, f"{totals.seconds:.2f} s"])
 
 
 def _slowest_check(folder: Path) -> float:
