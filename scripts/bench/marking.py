@@ -91,6 +91,8 @@ def _fill(folder: Path, out: Path, count: int) -> tuple[str, str]:
         essay = next(question for question in assignment.questions if question.manual)
         cell = work.cells[places(assignment, work)[essay.name].written[-1]]
         words = cell.source.split()
+        if right is None:
+            raise SystemExit("the solution was not graded")
         with book.transaction():
             for number in range(count):
                 cell.source = "" if dice.random() < _BLANK else " ".join(dice.choices(words, k=90)) + r" $e^{\theta_j}$"
