@@ -7,6 +7,7 @@ from autograder.grading.diagnosis import evidence
 from autograder.grading.diagnosis.causes import Diagnoser
 from autograder.grading.scoresheet import Scored, Scoresheet
 from autograder.grading.second_chances import accidents, carry
+from autograder.grading.second_chances.repair import Repair
 from autograder.model.result import Result
 from autograder.model.work import Work
 
@@ -15,16 +16,18 @@ _MOST_CHARACTERS_READ = 10**6  # of code; a longer notebook gets its score and i
 
 def grade_submission(context: Context, work: Work) -> Result:
     sheet = Scoresheet(context, work)
-    scored, mended, carried = sheet.first, accidents.Mended(sheet.first.draft), {}
+    scored = sheet.first
     is_readable = sum(len(cell.source) for cell in work.cells if cell.kind == "code") <= _MOST_CHARACTERS_READ
     if not is_readable or not sheet.lost:
         return replace(sheet.result, errors=evidence.gather(sheet, scored).errors)
     is_out_of_time = any(stop.cause == "total time" for stop in sheet.result.stops)
+    repairs: list[Repair] = []
+    carried: dict[str, list[str]] = {}
     if not context.as_otter and not is_out_of_time:
-        mended, scored = accidents.repair(sheet)
+        scored, repairs = accidents.repair(sheet)
         carried = carry.carry_forward(sheet, sheet.flow(scored.draft))
         sheet.result.proposals = accidents.proposals(sheet, scored.draft)
-    diagnoses, errors = Diagnoser(sheet, scored, mended.errors, carried).diagnose()
+    diagnoses, errors = Diagnoser(sheet, scored, repairs, carried).diagnose()
     return _as_shown(replace(sheet.result, diagnoses=diagnoses, errors=errors), scored)
 
 

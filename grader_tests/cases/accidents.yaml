@@ -17,6 +17,12 @@ input above the imports:
 two statements on one line:
   edits: {setup: "import seaborn_not_here; import numpy as np\nimport pandas as pd\nflats = pd.read_csv('data/rent.csv')"}
   repairs: [failing line]
+a missing library among others in one import:
+  edits: {setup: "import seaborn_not_here as sns, numpy as np, pandas as pd\nflats = pd.read_csv('data/rent.csv')"}
+  repairs: [failing line]
+a failing trial in a timed cell:
+  edits: {room: "%%time\nprint(per_room(1, 1))\nRIGHT"}
+  repairs: [failing line]
 a path to the downloads:
   edits: {setup: "import numpy as np, pandas as pd\nflats = pd.read_csv('C:/Users/me/Downloads/rent.csv')"}
   repairs: [path]

@@ -18,13 +18,15 @@ class Course:
     bundle: Bundle
     handout: Work
     grader: Grader
+    current: list[Bundle]  # the zip that the grader has, shared with the other course
 
     def grade(self, edits, *, as_otter=False, limits=None):
         return self.grade_work(answered(self.handout, edits), as_otter=as_otter, limits=limits)
 
     def grade_work(self, work, *, as_otter=False, limits=None):
-        self.grader.switch_to(self.bundle) if self.grader.graded_with is not self.bundle else None
-        self.grader.graded_with, self.grader.as_otter = self.bundle, as_otter
+        if self.current != [self.bundle]:
+            self.grader.switch_to(self.bundle)
+        self.current[:], self.grader.as_otter = [self.bundle], as_otter
         result = self.grader.grade(work, limits or self.bundle.limits)
         assert not result.failure, result.traceback
         return result
@@ -43,9 +45,9 @@ def rent(built):
         "stock": (next((stock / "dist" / "autograder").glob("*.zip")), stock / "dist" / "student" / "rent.ipynb"),
     }
     with Grader(Bundle.open(files["ours"][0]), current_environment(), ["pandas"]) as grader:
-        grader.graded_with = None
+        current = []
         yield {
-            kind: Course(Bundle.open(zip_path), read_notebook(handout.name, handout.read_bytes()), grader)
+            kind: Course(Bundle.open(zip_path), read_notebook(handout.name, handout.read_bytes()), grader, current)
             for kind, (zip_path, handout) in files.items()
         }
 

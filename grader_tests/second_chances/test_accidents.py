@@ -8,8 +8,15 @@ from homework import FULL, answered
 CASES = yaml.safe_load((Path(__file__).parents[1] / "cases" / "accidents.yaml").read_text())
 
 
-@pytest.mark.parametrize("name", CASES)
-@pytest.mark.parametrize("zip_kind", ["ours", "stock"])
+def zip_kinds(case):
+    """A manifest hardly bears on these repairs, so they are tried without one only."""
+    is_plain = "loses" not in case and set(case["repairs"]) in ({"path"}, {"failing line"}, {"not code"})
+    return ["stock"] if is_plain else ["ours", "stock"]
+
+
+@pytest.mark.parametrize(
+    ("zip_kind", "name"), sorted((kind, name) for name, case in CASES.items() for kind in zip_kinds(case))
+)
 def test_an_accident_costs_nothing_and_a_mistake_beside_it_still_does(rent, zip_kind, name):
     case = CASES[name]
     result = rent[zip_kind].grade(case["edits"])

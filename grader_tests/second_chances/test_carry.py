@@ -41,9 +41,10 @@ def test_a_mistake_costs_once(rent, edits, expected):
     assert {
         name: [each for each in questions if each in expected[name]] for name, questions in carried(result).items()
     } == expected
-    alone = rent["ours"].grade(edits, as_otter=True)
-    assert all(alone.scores[name] < FULL[name] for name in expected)
-    assert all(alone.scores[name] == result.scores[name] for name in edits if name in ("prices", "room"))
+
+
+def test_as_otter_carries_nothing(rent):
+    assert rent["ours"].grade({"known": WRONG_KNOWN}, as_otter=True).scores == FULL | {"known": 0, "means": 1}
 
 
 def test_an_accident_and_a_mistake_together(rent):

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from autograder.model import diagnosis, second_chance
+from autograder.model.work import Cell
 from autograder.views import reasons
 from homework import FULL, answered
 
@@ -37,6 +38,7 @@ def test_a_provided_cell_is_not_blamed_for_the_students_function(rent, zip_kind)
     [error] = course.grade(edits).errors
     assert answered(course.handout, edits).cells[error.cell - 1].source == edits["room"]
     assert (error.line, error.kind) == (2, "NameError")
+    assert [each.kind for each in course.grade({"room": "def per_room(price, rooms:"}).errors] == ["SyntaxError"]
     assert course.grade({"room": "STUB", "lease": "STUB", "year": "STUB"}).errors == []
 
 
@@ -48,6 +50,22 @@ def test_a_function_that_runs_too_long_is_told_so_and_stopped_only_once_a_case(r
     }
     result = course.grade(edits, limits=replace(course.bundle.limits, cell_seconds=0.5))
     assert {name: (each.kind, each.error) for name, each in result.diagnoses.items()} == {"lease": ("stopped", "time")}
+
+
+@pytest.mark.parametrize("zip_kind", ["ours", "stock"])
+@pytest.mark.parametrize("is_script", [False, True])
+def test_the_root_cause_is_found_without_check_cells(rent, zip_kind, is_script):
+    work = answered(rent[zip_kind].handout, {"known": "known = flats.dropna(inplace=True)", "year": "STUB"})
+    cells = [cell for cell in work.cells if "grader" not in cell.source and "otter" not in cell.source]
+    cells = [Cell("code", "\n".join(cell.source for cell in cells if cell.kind == "code"))] if is_script else cells
+    result = rent[zip_kind].grade_work(replace(work, cells=cells, is_script=is_script), as_otter=True)
+    found = {name: (each.kind, each.question) for name, each in result.diagnoses.items()}
+    assert (found["known"], found["means"], found["year"]) == (
+        ("raised", ""),
+        ("earlier question", "known"),
+        ("unanswered", ""),
+    )
+    assert result.errors == []
 
 
 SMUGGLER = """

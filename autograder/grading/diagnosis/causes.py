@@ -13,6 +13,7 @@ from autograder.grading.diagnosis.evidence import Evidence, gather
 from autograder.grading.reading.steps import Step
 from autograder.grading.reading.tests import public_source
 from autograder.grading.scoresheet import Scored, Scoresheet
+from autograder.grading.second_chances.repair import Repair
 from autograder.model.assignment import Case
 from autograder.model.diagnosis import Diagnosis, Failure
 from autograder.model.result import CellError, Outcome
@@ -22,14 +23,10 @@ _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 
 class Diagnoser:
     def __init__(
-        self,
-        sheet: Scoresheet,
-        scored: Scored,
-        left_out: list[tuple[CellError, set[str]]],
-        carried: Mapping[str, list[str]],
+        self, sheet: Scoresheet, scored: Scored, repairs: list[Repair], carried: Mapping[str, list[str]]
     ) -> None:
-        """`left_out` are the errors that a repair removed. `carried` is from `carry_forward`."""
-        self._sheet, self._scored, self._left_out, self._carried = sheet, scored, left_out, carried
+        """`scored` is the run of the repaired copy, and `carried` comes from `carry_forward`."""
+        self._sheet, self._scored, self._repairs, self._carried = sheet, scored, repairs, carried
         self._flow, self._lost = sheet.flow(scored.draft), sheet.lost
         refused = sorted({error.cell for error in sheet.first.run.errors if error.kind in _SYNTAX_ERRORS})
         self._unreadable = [sheet.first.draft[number - 1] for number in refused]
@@ -53,7 +50,8 @@ class Diagnoser:
             if diagnosis.kind == "earlier cell" and diagnosis in found.values():  # its details are told once
                 diagnosis = Diagnosis("earlier cell", cell=diagnosis.cell, line=diagnosis.line)
             found[sheet.name(test)] = diagnosis
-        return found, exceptions.root_errors(self._flow, evidence.errors, self._lost)
+        at_fault = [test for test in tests if found[sheet.name(test)].kind != "earlier question"]
+        return found, exceptions.root_errors(self._flow, evidence.errors, at_fault)
 
     def _upstream(self, test: str) -> list[str]:
         return self._flow.upstream(test, [each for each in self._lost if each not in self._sheet.breaches])
@@ -86,15 +84,11 @@ class Diagnoser:
 
     def _left_out_line(self, test: str) -> Diagnosis | None:
         """Such as the import of a library that we lack, and that this answer does use."""
-        for error, names in self._left_out:
-            if names & self._flow.trace(test).missing.keys():
-                found, cell = (
-                    exceptions.raised(error.kind, error.message, None),
-                    self._sheet.first.draft[error.cell - 1],
-                )
-                found.cell, found.line = cell.number, error.statement
-                found.code = cell.line(found.line)
-                found.kind = found.kind if found.library or names & self._flow.answers(test) else "earlier cell"
+        for each in self._repairs:
+            if each.error and each.drops & self._flow.trace(test).missing.keys():
+                found = exceptions.raised(each.error.kind, each.error.message, None)
+                found.cell, found.line, found.code = each.cell.number, each.line, each.cell.line(each.line)
+                found.kind = found.kind if found.library or each.drops & self._flow.answers(test) else "earlier cell"
                 return found
         return None
 

@@ -61,7 +61,7 @@ def unknown_name(kind: str, message: str) -> str:
 def root_errors(flow: Flow, errors: list[CellError], lost: Collection[str]) -> list[CellError]:
     """Each at the student's own line and once, numbered as handed in, without those that only follow from another."""
     failed = {id(each.error): each for each in failed_cells(flow, errors)}
-    never_bound: set[str] = set()
+    never_bound = {name for test in lost for name in flow.answers(test) if not flow.is_written(name)}
     kept: dict[tuple[int, int, str], CellError] = {}
     for error in errors:
         cell, line, follows = flow.draft[error.cell - 1], error.line, False
@@ -69,6 +69,8 @@ def root_errors(flow: Flow, errors: list[CellError], lost: Collection[str]) -> l
             cell, line = each.origin.cell, each.line
             follows = unknown_name(error.kind, error.message) in never_bound or _follows_a_mistake(flow, each, lost)
             never_bound.update(name for step in (each.step, *each.skipped) for name in step.code.binds)
+        else:  # Python refused the whole cell
+            never_bound.update(re.findall(r"\w+", cell.code))
         if not follows and cell.number:
             placed = replace(error, cell=cell.number, line=line, statement=0, frames=[])
             kept.setdefault((cell.number, line, error.kind), placed)

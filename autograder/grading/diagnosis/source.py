@@ -51,7 +51,7 @@ def no_answer(flow: Flow, test: str) -> Diagnosis | None:
         if elsewhere := _elsewhere(flow, test, name):
             return at_line("misplaced", elsewhere.cell, elsewhere.span.first, name)
     if stubs:
-        return Diagnosis("unanswered", min(stubs[0].code.touches & trace.names, default=""))
+        return Diagnosis("unanswered", min(stubs[0].code.binds.keys() & trace.names, default=""))
     # `from … import *` may bind any name, and so may a test of a stock zip that we misread.
     is_sure = flow.targets[test].answers is not None or not flow.touching("*")
     has_code = any(step.is_own and not step.code.is_import for step in _in_place(flow, test))

@@ -15,7 +15,7 @@ from autograder.otter.source import checked_questions
 
 # Besides Python's own, IPython and Otter put these in every notebook.
 ALWAYS_THERE = frozenset([*vars(builtins), "display", "get_ipython", "grader", "sys", "In", "Out"])
-_MOST_LOOKUPS = 20_000
+_MOST_VISITS = 200_000  # of steps, in one trace
 
 
 @dataclass
@@ -42,7 +42,8 @@ class Flow:
         written = [(step.at, test) for step in self.steps for test in checked_questions(step.text)]
         self.check_steps = {at for at, _ in written}
         self._last_checks = {test: at for at, test in sorted(asked + written) if test in targets}
-        self.order = sorted(targets, key=self.check)
+        self._ends = {test: self._answered_at(test) for test in targets}
+        self.order = sorted(targets, key=self._ends.__getitem__)
         self.trace = functools.cache(self._trace)
         self.region = functools.cache(self._region)
         self.answers = functools.cache(self._answers)
@@ -135,7 +136,9 @@ class Flow:
         earlier = self.order[: self.order.index(test)]
         # An earlier question that was left blank has no step of its own among them.
         owners.update(each for each in earlier if self.answers(each) & trace.names - replaced)
-        return [each for each in self.order if each in among and each in owners and each != test]
+        found = [each for each in self.order if each in among and each in owners and each != test]
+        # Of two that rest on each other, the earlier is the root.
+        return [each for each in found if each in earlier or test not in map(self.owner, self.reaching(each))]
 
     def has_rival(self, step: Step, before: int) -> bool:
         """Whether this step would replace another real answer, which stands above the given position."""
@@ -156,37 +159,48 @@ class Flow:
 
     def _trace_from(self, target: Target, start: int) -> Trace:
         trace, seen = Trace(), {(name, start) for name in target.reads}
-        pending = sorted(seen)
-        while pending and len(seen) < _MOST_LOOKUPS:
+        pending, visits = sorted(seen), 0
+        while pending and visits < _MOST_VISITS:
             name, position = pending.pop()
             sources = list(self.sources(name, position))
+            visits += len(sources) + 1
             trace.names.add(name)
             trace.steps.update(sources)
             is_builtin = name in ALWAYS_THERE and name not in (target.answers or ())
             if not is_builtin and all(step.is_stub for step in sources if name in step.code.binds):
                 trace.missing[name] = min(position, trace.missing.get(name, position))
             for step in sources:
-                wanted = {(each, step.at) for each in step.code.reads_now}
+                wanted = {(each, step.at) for each in step.code.reads_now if each != name or step is sources[-1]}
                 if step.code.defines_code and name not in target.replaced:
                     wanted |= {(each, position) for each in step.code.reads}
                 pending += wanted - seen
                 seen |= wanted
         return trace
 
+    def _answered_at(self, test: str) -> int:
+        """Its check or, for a question that has none, just after the last step to touch a name that it needs."""
+        target = self.targets[test]
+        touches = [step.at + 1 for name in target.answers or target.reads for step in self.touching(name)[-1:]]
+        return self._last_checks.get(test, max(touches, default=len(self.steps)))
+
     def _region(self, test: str) -> range:
         """The question's own steps: from its place in the handout, or else from its prompt, to its check."""
-        end = self.check(test)
-        start = max((at for at in self._last_checks.values() if at < end), default=0)
+        end = self._ends[test]
+        # Where a question without a check ends is a guess, which must not cut into one that has a check.
+        others = self._last_checks if test in self._last_checks else self._ends
+        start = max((at for at in others.values() if at < end), default=0)
         placed = next((at for at, cell in enumerate(self.draft) if cell.question == test), None)
-        if placed is None and end and test in self._last_checks:
+        if placed is None:
             cell = self.place(end)[0]
             kinds = [each.cell.kind for each in self.draft[:cell]] + ["code"] * (self.start_of(cell) < end)
+            if test not in self._last_checks and end:
+                kinds = kinds[: self._cells[end - 1] + 1]
             answer = max((at for at, kind in enumerate(kinds) if kind == "code"), default=0)
             placed = max((at for at in range(answer) if kinds[at] == "markdown"), default=0)
-        return range(max(start, self.start_of(placed or 0)), end)
+        return range(max(start, self.start_of(placed)), end)
 
     def _answers(self, test: str) -> frozenset[str]:
-        """The names that the question asks for. For a stock zip: those that its test is the first to need."""
+        """The names that the question asks for. For a stock zip: those in its place, or that it needs first."""
         target, region = self.targets[test], self.region(test)
         if target.answers is not None:
             return target.answers
@@ -196,8 +210,8 @@ class Flow:
             touching = self.touching(name)
             if any(step.code.is_import for step in touching[:1]):
                 return False
-            if test in self._last_checks and any(step.at in region for step in touching):
-                return True
+            if any(step.at in region for step in touching):
+                return test in self._last_checks or name not in earlier
             is_provided = any(step.at < region.start for step in touching) or (name in ALWAYS_THERE and not touching)
             return not is_provided and name not in earlier
 

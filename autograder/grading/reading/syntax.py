@@ -63,12 +63,14 @@ def _broken_statement(lines: list[str], start: int, stop: int, error: SyntaxErro
     code = [line for line in lines[start:stop] if line.strip()]
     targets = " ".join(itertools.chain.from_iterable(_BINDS.findall("\n".join(code))))
     line = min(start + (error.lineno or 1), max(at + 1 for at in range(start, stop) if lines[at].strip()))
+    lacks_body = bool(_HEADER.match(code[-1]))
+    line = stop + 1 if lacks_body and isinstance(error, IndentationError) and stop < len(lines) else line
     # Its line numbers count from the statement's start.
     message = re.sub(r"(?<=line )\d+", lambda number: str(int(number[0]) + start), error.msg)
     names = frozenset(re.findall(r"\w+", targets))
     is_definition = bool(re.match("def |class |@", code[0]))
     updates = frozenset(() if is_definition else filter(None, itertools.chain(*_UPDATES.findall("\n".join(code)))))
-    return Broken(start + 1, stop, line, type(error).__name__, message, names, updates, bool(_HEADER.match(code[-1])))
+    return Broken(start + 1, stop, line, type(error).__name__, message, names, updates, lacks_body)
 
 
 def _starts_statement(lines: list[str], at: int) -> bool:

@@ -4,7 +4,7 @@ What a process says once it has met a test could spell out that test. So the fir
 The repairs, which the student is told, follow from the source and from runs that meet no test.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from autograder.grading.reading.draft import Draft
 from autograder.grading.reading.flow import Flow
@@ -19,11 +19,9 @@ _ROUNDS = 2  # a cell that could not run may hold another accident
 
 
 @dataclass
-class Mended:
+class _Mended:
     draft: Draft
     repairs: list[Repair] = field(default_factory=list)
-    # The errors of the statements that were left out, numbered as handed in, with the names that each would have bound.
-    errors: list[tuple[CellError, set[str]]] = field(default_factory=list)
     gains: dict[str, float] = field(default_factory=dict)
 
     def apply(self, repaired: Repaired) -> bool:
@@ -34,9 +32,9 @@ class Mended:
         return bool(repairs)
 
 
-def repair(sheet: Scoresheet) -> tuple[Mended, Scored]:
-    """Count what the repairs earn. Return the repaired copy, and its run."""
-    mended, scored = Mended(sheet.first.draft), sheet.first
+def repair(sheet: Scoresheet) -> tuple[Scored, list[Repair]]:
+    """Count what the repairs earn. Return the run of the repaired copy, and the repairs."""
+    mended, scored = _Mended(sheet.first.draft), sheet.first
     for _ in range(_ROUNDS):
         lost, before = _retriable(sheet), len(mended.repairs)
         if lost:
@@ -50,7 +48,7 @@ def repair(sheet: Scoresheet) -> tuple[Mended, Scored]:
         sheet.take_holds(scored.result, lost)
         mended.gains |= gains
     sheet.result.second_chances += _records(sheet, sheet.flow(mended.draft), mended.repairs, mended.gains)
-    return mended, scored
+    return scored, mended.repairs
 
 
 def proposals(sheet: Scoresheet, draft: Draft) -> list[SecondChance]:
@@ -77,10 +75,11 @@ def _records(sheet: Scoresheet, flow: Flow, repairs: list[Repair], gains: dict[s
             for at in relevant or range(len(repairs)):
                 scores[at][name] = gains[name]
     found = [each.record(raised) for each, raised in zip(repairs, scores, strict=True) if raised]
-    return sorted(found, key=lambda chance: (chance.cell, chance.line))
+    by_place = {(each.cell, each.line): each for each in found if not each.code.startswith("%%")}
+    return [by_place[place] for place in sorted(by_place)]
 
 
-def _mend(sheet: Scoresheet, mended: Mended, latest: Scored, lost: list[str]) -> None:
+def _mend(sheet: Scoresheet, mended: _Mended, latest: Scored, lost: list[str]) -> None:
     errors, shipped = (
         sheet.real_errors(latest.draft, latest.run),
         paths.ShippedFiles(sheet.context.bundle.student_files),
@@ -99,13 +98,7 @@ def _mend(sheet: Scoresheet, mended: Mended, latest: Scored, lost: list[str]) ->
     lacks_a_file = shipped.may_be_lost(error.kind for error in errors)  # which a failing line can hide
     if lacks_a_file and mended.apply(paths.other_paths(sheet.flow(mended.draft), shipped)):
         errors = _every_error(sheet, mended.draft)
-    flow = sheet.flow(mended.draft)
-    repaired = left_out.failing_lines(flow, lost, errors)
-    gone = [(each.cell, each.line) for each in repaired[1]]
-    for error in errors:
-        if (step := flow.failing_step(error)) and (step.cell, step.span.first) in gone:
-            mended.errors.append((replace(error, cell=step.cell.number), step.code.touches))
-    mended.apply(repaired)
+    mended.apply(left_out.failing_lines(sheet.flow(mended.draft), lost, errors))
 
 
 def _every_error(sheet: Scoresheet, draft: Draft) -> list[CellError]:

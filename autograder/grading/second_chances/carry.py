@@ -4,7 +4,7 @@ A run that holds a solution could quote it, so only its passes and fails are kep
 solution it holds, nor for one that the student did not attempt.
 """
 
-from autograder.grading.reading.flow import Flow
+from autograder.grading.reading.flow import ALWAYS_THERE, Flow
 from autograder.grading.runs import Run
 from autograder.grading.scoresheet import Scored, Scoresheet
 from autograder.grading.second_chances.solutions import solutions, with_solution
@@ -18,6 +18,7 @@ def carry_forward(sheet: Scoresheet, flow: Flow) -> dict[str, list[str]]:
     """Return, for each question that was judged again, those whose solutions it last started from."""
     feeds = {entry.name: entry.feeds for entry in sheet.context.bundle.entries if entry.feeds}
     tried: dict[str, list[str]] = {}
+    in_vain: set[str] = set()
 
     def mistakes_behind(test: str) -> list[str]:
         feeding = [each for each in sheet.failing if test in feeds.get(each, ())]
@@ -37,9 +38,11 @@ def carry_forward(sheet: Scoresheet, flow: Flow) -> dict[str, list[str]]:
             if set(mistaken) <= set(mistakes_behind(each))
         ]
         if later:
-            _judge_again(sheet, flow, solved, mistaken, later)
             tried |= dict.fromkeys(later, mistaken)
-    return tried
+            in_vain = (
+                in_vain - set(later) if _judge_again(sheet, flow, solved, mistaken, later) else in_vain | set(later)
+            )
+    return {test: mistaken for test, mistaken in tried.items() if test not in in_vain}
 
 
 def _with_prerequisites(sheet: Scoresheet, flow: Flow, mistaken: list[str]) -> list[str]:
@@ -52,7 +55,8 @@ def _with_prerequisites(sheet: Scoresheet, flow: Flow, mistaken: list[str]) -> l
     return [test for test in known if test in solved]
 
 
-def _judge_again(sheet: Scoresheet, flow: Flow, solved: list[str], mistaken: list[str], later: list[str]) -> None:
+def _judge_again(sheet: Scoresheet, flow: Flow, solved: list[str], mistaken: list[str], later: list[str]) -> bool:
+    """Whether the solutions could run in this notebook, which may lack an import or a table that they need."""
     bundle = sheet.context.bundle
     changed: set[str] = set()
     for test in reversed(solved):
@@ -71,6 +75,9 @@ def _judge_again(sheet: Scoresheet, flow: Flow, solved: list[str], mistaken: lis
         questions = list(map(sheet.name, mistaken))
         sheet.result.second_chances.append(SecondChance("carried forward", gains, questions=questions))
     sheet.take_holds(result, later)
+    needs = {name for test in solved for name in solutions(bundle)[test].needs} - ALWAYS_THERE
+    has_run = all(flow.draft[error.cell - 1].number for error in scored.run.errors)
+    return has_run and (all(map(flow.is_written, needs)) or bool(flow.touching("*")))
 
 
 def _verdicts_alone(result: Result) -> Result:

@@ -1,8 +1,9 @@
 """Repairs that leave out what keeps the rest of a cell from running."""
 
+import ast
 from collections.abc import Collection, Iterable
 
-from autograder.grading.reading.draft import Draft, Span, leave_out
+from autograder.grading.reading.draft import Draft, Span, leave_out, rewrite
 from autograder.grading.reading.flow import Flow
 from autograder.grading.reading.steps import Step
 from autograder.grading.reading.syntax import Broken, broken_parts
@@ -29,18 +30,40 @@ def not_code(flow: Flow, lost: Collection[str]) -> Repaired:
 
 
 def failing_lines(flow: Flow, lost: Collection[str], errors: Iterable[CellError]) -> Repaired:
-    """`errors` are best from a run that went on after each, and so met them all."""
-    failing = {step for error in errors if (step := flow.failing_step(error))}
-    left_out, repairs, stuck = [], [], set()
+    """`errors` are best from a run that went on after each, and so met them all.
+
+    An error under `%%time` is reported at that line. Once the line is left out, the next run shows the real one.
+    """
+    failing = {step: error for error in errors if (step := flow.failing_step(error))}
+    edits, repairs, stuck = [], [], set()
     for step in sorted(failing, key=lambda step: step.at):
         revived = [each for each in flow.rest_of_cell(step) if each not in failing]
-        is_spare = not step.cell.code.lstrip().startswith("%%") and not _is_part_of_an_answer(flow, step, revived)
-        if step.span.cell not in stuck and is_spare and _helps(flow, revived, lost, step.at):
-            left_out.append(step.span)
-            repairs.append(Repair.of("failing line", step.cell, step.span.first, _names(revived)))
-        else:
+        imports = _other_imports(step, failing[step])
+        if step.span.cell in stuck or _is_part_of_an_answer(flow, step, revived):
             stuck.add(step.span.cell)
-    return leave_out(flow.draft, left_out), repairs
+        elif _helps(flow, [step] * bool(imports) + revived, lost, step.at):
+            edits.append((step.span, imports or ("pass" if step.span.columns else "")))
+            restored = _names([step] * bool(imports) + revived)
+            repairs.append(
+                Repair(
+                    "failing line",
+                    step.cell,
+                    step.span.first,
+                    frozenset(restored),
+                    error=failing[step],
+                    drops=frozenset(step.code.touches),
+                )
+            )
+    return rewrite(flow.draft, edits), repairs
+
+
+def _other_imports(step: Step, error: CellError) -> str:
+    """What is left of `import seaborn, numpy` without the module that is missing."""
+    node = step.code.node
+    aliases = node.names if isinstance(node, ast.Import) else []
+    kept = [alias for alias in aliases if f"'{alias.name.partition('.')[0]}" not in error.message]
+    margin = "" if step.span.columns else step.text[: len(step.text) - len(step.text.lstrip())]
+    return margin + ast.unparse(ast.Import(kept)) if 0 < len(kept) < len(aliases) else ""
 
 
 def _without(draft: Draft, broken: dict[int, tuple[Broken, ...]]) -> Draft:

@@ -34,7 +34,7 @@ def _candidates(flow: Flow, lost: Collection[str], doubtful: bool) -> Iterator[R
                 yield leave_out(flow.draft, spans), [repair]
         for name, position in sorted(flow.trace(test).missing.items()):
             late = _late_binding(flow, test, name, position)
-            if late and (doubtful or not _may_be_given(flow, test, late)):
+            if late and (doubtful or not _may_be_given(flow, late)):
                 yield _moved_up(flow, test, late, {name}, position)
         if late := _late_change(flow, test):
             yield _moved_up(flow, test, late, late.code.touches, flow.check(test))
@@ -87,10 +87,11 @@ def _late_binding(flow: Flow, test: str, name: str, position: int) -> Step | Non
     return found[0] if len({step.code.digest for step in found}) == 1 else None
 
 
-def _may_be_given(flow: Flow, test: str, step: Step) -> bool:
-    """A stock zip does not say which cells are the handout's. One that follows text may well give out the answer."""
+def _may_be_given(flow: Flow, step: Step) -> bool:
+    """A stock zip does not say which cells are the handout's. One that follows text may well give out an answer."""
     follows_text = step.span.cell > 0 and flow.draft[step.span.cell - 1].cell.kind == "markdown"
-    return flow.targets[test].answers is None and follows_text and not flow.answers(test).isdisjoint(step.code.binds)
+    checked = (test for test, target in flow.targets.items() if target.answers is None and flow.check(test) <= step.at)
+    return follows_text and any(not flow.answers(test).isdisjoint(step.code.binds) for test in checked)
 
 
 def _late_change(flow: Flow, test: str) -> Step | None:

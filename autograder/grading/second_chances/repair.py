@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autograder.grading.reading.draft import Draft, DraftCell
+from autograder.model.result import CellError
 from autograder.model.second_chance import Kind, SecondChance
 
 
@@ -14,6 +15,8 @@ class Repair:
     line: int
     restores: frozenset[str]  # the names that may now have their right values
     name: str = ""
+    error: CellError | None = None  # of a statement that was left out
+    drops: frozenset[str] = frozenset()  # the names that this statement would have bound
 
     @classmethod
     def of(cls, kind: Kind, cell: DraftCell, line: int, restores: Iterable[str], name: str = "") -> "Repair":
