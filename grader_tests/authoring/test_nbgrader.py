@@ -113,6 +113,7 @@ def test_release_without_its_metadata_and_our_own_handout_score_alike(course):
 def test_handout_has_checks_and_nothing_secret(course):
     built, bundle, _ = course
     files = {name: data for name, data in read_tree(built.handouts[0].parent).items() if "gradekit" not in name}
+    assert bundle.name == "ps"
     assert {"tools.py", "data.csv", "tests/basic.py"} <= files.keys()
     assert 'grader.check(\\"basic\\")' in files["ps.ipynb"].decode()
     for secret in (b"731", b"x / 2", b"halve(halve", b"associative", b"Two for each", b"x = 1"):

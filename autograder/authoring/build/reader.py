@@ -82,7 +82,8 @@ def _refuse_without_questions(master: Master) -> None:
         raise InputError(
             f"it is in the format of Otter 3 and earlier (v0), with a BEGIN block in the text of cell {old.number}. "
             "Otter 7 would hand out its solutions. Convert it with Otter 4: "
-            "`uvx --from otter-grader==4.4.1 python -m otter.assign.v0.convert OLD.ipynb NEW.ipynb`"
+            "`uvx --from otter-grader==4.4.1 --with 'ipython<9' --with 'setuptools<80' "
+            "python -m otter.assign.v0.convert OLD.ipynb NEW.ipynb`"
         )
     if master.config:  # such as a lecture's notebook, whose solutions are stripped
         return

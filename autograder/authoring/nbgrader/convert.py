@@ -54,6 +54,7 @@ def convert(notebook: Any, path: Path, language: str) -> Conversion:
     modules = [unicode_text((path.parent / name).read_bytes()) for name in files if name.endswith(".py")]
     conversion.files = _shipped(with_nose=bool(re.search(r"(?:from|import) +nose\b", "\n".join([text, *modules]))))
     config = {
+        "name": course.assignment_name(path),
         "files": sorted({*files, *conversion.files}),
         "export_cell": False,
         "tests": {"files": True, "ok_format": False},

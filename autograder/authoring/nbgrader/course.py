@@ -31,7 +31,15 @@ class Settings:
 
 def course_folder(notebook: Path) -> Path | None:
     """If the notebook lies in COURSE/source/ASSIGNMENT, as nbgrader has it."""
-    return notebook.parents[2] if notebook.parent.parent.name == "source" else None
+    return notebook.parents[2] if notebook.parent.parent.name in ("source", "source_with_tests") else None
+
+
+def assignment_name(notebook: Path) -> str:
+    """By which `grade` finds its folder among those that a student has submitted."""
+    if not course_folder(notebook):
+        return notebook.stem
+    is_alone = len(list(notebook.parent.glob("*.ipynb"))) == 1
+    return notebook.parent.name if is_alone else f"{notebook.parent.name} {notebook.stem}"
 
 
 def read_settings(notebook: Path) -> Settings:

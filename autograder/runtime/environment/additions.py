@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name
 from autograder.common.errors import InputError
 from autograder.common.text import listing
 from autograder.runtime.environment import install
-from autograder.runtime.environment.requirements import COMMON_LIBRARIES, Needs
+from autograder.runtime.environment.requirements import COMMON_LIBRARIES, PIP_NAMES, Needs
 
 # Building an old version of one of these takes many minutes, and then fails.
 _WHEELS_ONLY = [option for name in COMMON_LIBRARIES for option in ("--only-binary", name)]
@@ -37,7 +37,7 @@ class Additions:
         except install.Unsatisfiable:
             if keep_pins:
                 raise
-            pins, given_up = self._as_many_pins_as_can_be_had(unmet)
+            pins, given_up = self._without_old_pins(unmet)
         if any(pin.startswith("nvidia-") for pin in pins):
             self._say(
                 "No CPU build could be had, so NVIDIA's libraries come too: about 6 GB. To avoid that, interrupt "
@@ -49,18 +49,17 @@ class Additions:
         asked = listing([str(each) for each in given_up], 8)
         return asked and f"Other versions stand in for {asked}, which cannot be installed here. Scores may differ."
 
-    def _as_many_pins_as_can_be_had(self, unmet: list[Requirement]) -> tuple[list[str], list[Requirement]]:
-        """An old zip pins versions that have no build for this Python, or that Otter 7 cannot run on."""
-        wanted = [_any_version(each) for each in unmet]
-        pins, given_up = self._resolve(wanted), []
-        for at, pinned in enumerate(unmet):
-            try:
-                if pinned.specifier:
-                    pins = self._resolve([*wanted[:at], pinned, *wanted[at + 1 :]])
-                    wanted[at] = pinned
-            except install.Unsatisfiable:
-                given_up.append(pinned)
-        return pins, given_up
+    def _without_old_pins(self, unmet: list[Requirement]) -> tuple[list[str], list[Requirement]]:
+        """An old zip pins versions that have no build for this Python, or that Otter 7 cannot run on.
+
+        The well-known libraries move together, since an old one seldom works on a new NumPy.
+        """
+        pinned = [each for each in unmet if each.specifier]
+        well_known = [each for each in pinned if canonicalize_name(each.name) in PIP_NAMES.values()]
+        try:
+            return self._resolve([_any_version(each) if each in well_known else each for each in unmet]), well_known
+        except install.Unsatisfiable:
+            return self._resolve([_any_version(each) for each in unmet]), pinned
 
     def _resolve(self, wanted: list[Requirement]) -> list[str]:
         """The pins that the running Python does not already have."""

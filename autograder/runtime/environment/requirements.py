@@ -25,8 +25,8 @@ COMMON_LIBRARIES = (
     *("xarray", "numba", "scikit-image", "beautifulsoup4", "lxml", "sqlalchemy", "polars", "pyyaml", "jinja2"),
     *("joblib", "h5py", "xgboost", "geopandas", "shapely", "pytest"),
 )
-_PIP_NAMES = {name: name for name in (*COMMON_LIBRARIES, "datascience")}
-_PIP_NAMES |= {"matplotlib-base": "matplotlib", "pytorch": "torch"}
+PIP_NAMES = {name: name for name in (*COMMON_LIBRARIES, "datascience")}
+PIP_NAMES |= {"matplotlib-base": "matplotlib", "pytorch": "torch"}
 RENAMED = {"sklearn": "scikit-learn"}  # pip now refuses the old name
 # Until 2023, Otter put these in every zip.
 _OTTER_TEMPLATE = frozenset(
@@ -89,16 +89,16 @@ def _as_pip(dependency: str, installed: dict[str, str], needs: Needs) -> str:
         return ""
     if re.fullmatch(r"[^=]+=[^=]+=[^=]+", dependency):
         # An export lists a whole machine, down to its C libraries.
-        if name not in _PIP_NAMES:
+        if name not in PIP_NAMES:
             return ""
-        needs.incidental.add(_PIP_NAMES[name])
-    if not found or (name not in _PIP_NAMES and name not in installed):
+        needs.incidental.add(PIP_NAMES[name])
+    if not found or (name not in PIP_NAMES and name not in installed):
         needs.conda_only.append(dependency)
         return ""
     _, operator, version = found.groups()
     if version and operator in ("", "="):  # to conda, numpy=1.26 means any 1.26
-        return f"{_PIP_NAMES.get(name, name)}=={version.rstrip('.*')}.*"
-    return _PIP_NAMES.get(name, name) + dependency.strip()[found.end(1) :]
+        return f"{PIP_NAMES.get(name, name)}=={version.rstrip('.*')}.*"
+    return PIP_NAMES.get(name, name) + dependency.strip()[found.end(1) :]
 
 
 def _parse(line: str) -> Requirement | None:
