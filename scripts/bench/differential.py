@@ -81,9 +81,11 @@ def _compare(kernel: oracle.Oracle, grader: Grader, problem: Problem, tally: Tal
     alarms = class_agreement.contradictions(stock)
     tally.tests += 1
     for place, score in enumerate(scores):
-        tally.answers, tally.right = tally.answers + 1, tally.right + (score == 1)
         case = textwrap.indent(f"\n{problem.answers[place]}\n# with the test\n{problem.test}", "    ")
         results = {"our zip": ours[place], "a stock zip": stock[place]}
+        if any(result.scores != {"q": score} and not result.holds for result in results.values()):
+            score = kernel.score_afresh(copy.deepcopy(notebooks[place]), test)
+        tally.answers, tally.right = tally.answers + 1, tally.right + (score == 1)
         for label, result in results.items():
             if result.scores != {"q": score} and not result.holds:
                 tally.differences.append(f"Otter gives {score}, and {label} {result.scores}: {_why(result)}{case}")
@@ -95,7 +97,7 @@ def _compare(kernel: oracle.Oracle, grader: Grader, problem: Problem, tally: Tal
 
 def _why(result: Result) -> str:
     messages = [verdict.message for verdicts in result.verdicts.values() for verdict in verdicts]
-    return " ".join(map(str, [result.failure, *result.errors, *result.stops, *messages]))
+    return " ".join(map(str, [result.failure, *result.errors, *result.stops, *messages]))[-500:]
 
 
 def _graded(grader: Grader, bundle: Bundle, notebooks: list[NotebookNode]) -> Iterator[Result]:

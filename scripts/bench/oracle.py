@@ -50,6 +50,11 @@ class Oracle:
         path.write_text(test)
         return float(self.value(notebook, _SCORE, f"score({str(path)!r})"))
 
+    def score_afresh(self, notebook: NotebookNode, test: str) -> float:
+        """In a kernel of its own, for libraries remember things: a doctest can draw only if something else has."""
+        with start(Path(tempfile.mkdtemp(dir=self._folder))) as fresh:
+            return fresh.score(notebook, test)
+
     def value(self, notebook: NotebookNode, statements: str, expression: str) -> str:
         """The expression's repr, after the notebook and then the statements have run."""
         self._evaluate(_EMPTY, f"empty({tempfile.mkdtemp(dir=self._folder / 'work')!r})")
