@@ -312,6 +312,7 @@ def test_audit_lists_each_kind_of_unfairness(tmp_path):
         "A wrong answer also lost points on twice",
         'A wrong answer was told "", without "twice"',
         *["A mutant survived with full marks"] * 2,
+        "A mistake in area also costs points on twice (3 mutants)",
     ]
 
 

@@ -87,7 +87,9 @@ def test_slip_in_a_rubric_or_a_module_is_named(tmp_path, old, new, message):
 def test_stored_manifests_open_whole():
     for number in (1, 2):
         data = (STORED / f"manifest-{number}.json").read_bytes()
-        assert_kept(json.loads(data), json.loads(manifest.serialise(manifest.parse(data))))
+        stored = json.loads(data)
+        stored.pop("grids", None)  # format 1's hint for a shortcut, on which no score depended
+        assert_kept(stored, json.loads(manifest.serialise(manifest.parse(data))))
 
 
 def assert_kept(stored, read):

@@ -1,19 +1,27 @@
 """An nbgrader source notebook builds as it is, and its zip scores nbgrader's own release by nbgrader's rules."""
 
+import contextlib
 import json
+import re
 
 import nbformat
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from nbformat import v4
 
 from autograder import api
 from autograder.authoring.build.builder import checked_and_compiled
 from autograder.authoring.build.describe import draft_manifest
+from autograder.authoring.nbgrader import regions
+from autograder.authoring.nbgrader.shipped import nbgrader_cell
+from autograder.authoring.nbgrader.tests import otter_tests
 from autograder.common.errors import InputError
 from autograder.common.files import read_tree, write_tree
 from autograder.grading.grader import Grader
 from autograder.intake.notebook import read_notebook
 from autograder.otter.archive import Bundle
+from autograder.otter.assign import without_solutions
 from autograder.otter.outline import Outline
 from autograder.runtime.environment.choose import current_environment
 
@@ -167,6 +175,34 @@ def test_answer_that_needs_a_tests_variable_has_it_without_the_test(tmp_path):
         "",
     ]
     assert [note[:36] for note in master.notes] == ["Cell 2: later cells need top from th"]
+
+
+@given(st.integers(1, 2000), st.data())
+def test_any_partial_credit_is_a_sum_of_passed_tests(hundredths, data):
+    credit = data.draw(st.integers(0, hundredths))
+    tests = otter_tests("t", hundredths / 100, "earned", "earned", "")
+    env, total = {"earned": credit / 100}, 0
+    for test in tests:
+        with contextlib.suppress(AssertionError):
+            exec(test.replace("import nbgrader_cell", "pass"), env | {"nbgrader_cell": nbgrader_cell})
+            total += float(re.search(r"points: (.*)", test)[1])
+    assert total == pytest.approx(credit / 100)
+
+
+@given(st.lists(st.tuples(st.lists(st.sampled_from(["given", " ", "# SOLUTION"])), st.lists(st.just("secret")))))
+def test_no_line_of_a_region_is_released_and_every_other_is(pieces):
+    source = "\n".join(["top", *(line for kept, hidden in pieces for line in (*kept, "  ##IN", *hidden, "#OUT"))])
+    parts = regions.split(source, "#IN", "#OUT")
+    assert regions.replaced(parts, "...").split("\n") == [
+        "top",
+        *(line for kept, _ in pieces for line in (*kept, "  ...")),
+    ]
+    handout = "\n".join(without_solutions(regions.with_otter_markers(parts).split("\n")))
+    assert (handout.count("secret"), handout.count("given"), handout.count("...")) == (
+        0,
+        source.count("given"),
+        len(pieces),
+    )
 
 
 def test_what_cannot_be_converted_is_named_with_its_cell(tmp_path):
