@@ -85,7 +85,7 @@ def test_a_class_through_its_methods():
     mine.attribute("take").expect_error(ValueError, -1)
     assert "Account().take(1)" in str(mistake_of(lambda: mine.attribute("take").expect_error(ValueError, 1)))
     assert mistake_of(lambda: mine.attribute("take").expect_error(ValueError, "1")).cause == "raised"
-    assert "owner is missing" in str(mistake_of(lambda: mine.attribute("owner")))
+    assert "owner is missing" in mistake_of(lambda: mine.attribute("owner")).got
 
 
 def test_an_empty_class_is_unanswered():

@@ -8,7 +8,7 @@ from autograder.authoring.build.kit.code import words_of
 from autograder.authoring.build.kit.reference import USES_SOLUTION
 from autograder.authoring.build.master import Master, MasterCell, MasterQuestion
 from autograder.authoring.build.questions import is_hidden, test_code
-from autograder.kit.statements import in_own_scope, parse
+from autograder.kit.statements import in_own_scope, statements
 
 _RULE_TEST = '""" # BEGIN TEST CONFIG\npoints: 0\n""" # END TEST CONFIG\n'
 
@@ -16,9 +16,7 @@ _RULE_TEST = '""" # BEGIN TEST CONFIG\npoints: 0\n""" # END TEST CONFIG\n'
 def start_tests(master: Master, question: MasterQuestion, *, has_reference: bool) -> None:
     if question.forbid and all(map(is_hidden, master.block(question, "tests"))):
         _add_public_test(master, question)
-    outside_tests = (cell for cell in master.cells if cell.is_code and cell.block != "tests")
-    imports = [node for cell in outside_tests for node in parse(cell.node.source) if isinstance(node, ast.ImportFrom)]
-    kit_names = [alias for node in imports if node.module == "gradekit" for alias in node.names]
+    imports = _kit_imports(master)
     for cell in master.block(question, "tests"):
         tree = ast.parse(test_code(cell))
         used = words_of(list(ast.walk(tree)))
@@ -28,13 +26,32 @@ def start_tests(master: Master, question: MasterQuestion, *, has_reference: bool
         ]
         # Each test imports for itself: the notebook's own names are the student's to rebind.
         free = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-        if aliases := sorted({ast.unparse(each) for each in kit_names if (each.asname or each.name) in free}):
-            lines.append(f"from gradekit import {', '.join(aliases)}")
+        lines += [line for name, line in sorted(imports.items()) if name in free and line not in lines]
         if has_reference and is_hidden(cell) and used & USES_SOLUTION:
             lines.append("import reference as _reference")  # so that the judge loads it once for the whole class
         _insert(tree, ast.parse("\n".join(lines)).body, is_doctest=master.uses_doctests)
         settings = cell.node.source.removesuffix(test_code(cell)) or "# HIDDEN\n" * is_hidden(cell)
         cell.node.source = settings + ast.unparse(tree)
+
+
+def _kit_imports(master: Master) -> dict[str, str]:
+    """Each name that the master takes from the kit outside its tests, with a line that imports it alone."""
+    from autograder.kit.api import __all__ as everything  # it loads NumPy
+
+    found: dict[str, str] = {}
+    for statement in statements(cell.node.source for cell in master.cells if cell.is_code and cell.block != "tests"):
+        for name, path in statement.binds.items():
+            if path == "gradekit.*":
+                found |= {each: f"from gradekit import {each}" for each in everything}
+            elif path == "gradekit":
+                found[name] = f"import gradekit as {name}".removesuffix(" as gradekit")
+            elif isinstance(path, str) and path.count(".") == 1 and path.startswith("gradekit."):
+                found[name] = f"from gradekit import {path.partition('.')[2]}" + f" as {name}" * (
+                    path != f"gradekit.{name}"
+                )
+            else:  # from here on, the name is the notebook's own
+                found.pop(name, None)
+    return found
 
 
 def _insert(tree: ast.Module, start: list[ast.stmt], *, is_doctest: bool) -> None:

@@ -55,18 +55,15 @@ def _asked_for(nodes: list[ast.AST], answers: set[str]) -> set[str]:
     for node in nodes:
         if isinstance(node, ast.Call):
             called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
-            is_kit = (
-                isinstance(node.func, ast.Name) or getattr(getattr(node.func, "value", None), "id", "") == "gradekit"
-            )
             arguments = [each for each in node.args if getattr(each, "id", "") != "env"]
-            if is_kit and (called == "solution" or (compares and called in _TAKE_A_NAME)):
+            if called == "solution" or (compares and called in _TAKE_A_NAME):
                 given += arguments[:1]
             given += arguments if called == "depends_on" else []
         elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "reference":
             names.add(node.attr)
         elif isinstance(node, ast.ImportFrom) and node.module == "reference":
             names.update(alias.name for alias in node.names)
-    if not all(isinstance(each, ast.Constant) for each in given):  # as in a loop over names
+    if compares or not all(isinstance(each, ast.Constant) for each in given):  # as in a loop over names
         names |= answers & words_of(nodes)
     return names | {str(each.value) for each in given if isinstance(each, ast.Constant)}
 
