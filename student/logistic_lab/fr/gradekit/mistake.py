@@ -54,9 +54,11 @@ class Mistake(AssertionError):
         fixed = joined(hint) if hint else joined(problem, words.ADVICE, advice) if advice else joined(problem)
         self.hints_by_language = fixed._asdict()
         spoken = language()
-        self.called, self.expected, self.got = (
-            say(facts.get(label, ""), spoken) for label in (words.CALLED, words.EXPECTED, words.GOT)
-        )
+        # What a feedback page shows of a public test.
+        self.called = say(facts.get(words.CALLED) or facts.get(words.CHECKED, ""), spoken)
+        self.expected = say(facts.get(words.EXPECTED, ""), spoken)
+        got = (say(facts.get(label, ""), spoken) for label in (words.GOT, words.FIRST_DIFFERENCE))
+        self.got = " · ".join(filter(None, got))
         # Otter puts the message into a web page as it is.
         super().__init__("\n".join(["", say(problem, spoken), *self.lines(spoken)]).replace("<", "‹"))
 
