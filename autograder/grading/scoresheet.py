@@ -26,6 +26,7 @@ class Scored:
     result: Result
     run: Run
     passing: list[str] = field(default_factory=list)  # in the judge's opinion, where there is one
+    breaches: dict[str, Breach] = field(default_factory=dict)  # numbered as handed in
 
 
 class Scoresheet:
@@ -84,9 +85,11 @@ class Scoresheet:
         # The rules bind the student's code, and not a solution that stands in for some of it.
         own = [cell if cell.number else cell.with_lines([]) for cell in draft]
         breaches = self._enforce_rules(as_work(own, self.work), result)
-        return Scored(
-            draft, result, run, [test for test in tests if test not in breaches and not self._fails(run, test)]
-        )
+        passing = [test for test in tests if test not in breaches and not self._fails(run, test)]
+        placed = {
+            test: replace(each, cell=each.cell and draft[each.cell - 1].number) for test, each in breaches.items()
+        }
+        return Scored(draft, result, run, passing, placed)
 
     def gains(self, other: Result, tests: Collection[str]) -> dict[str, float]:
         names = map(self.name, tests)
@@ -110,6 +113,7 @@ class Scoresheet:
         )
         self.outcomes.update({test: other.run.outcomes[test] for test in tests})
         self.breaches = {test: breach for test, breach in self.breaches.items() if test not in tests}
+        self.breaches |= {test: breach for test, breach in other.breaches.items() if test in tests}
         self.failing = [test for test in self.failing if test not in other.passing]
 
     def take_holds(self, other: Result, tests: Collection[str]) -> None:

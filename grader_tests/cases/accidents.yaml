@@ -35,6 +35,9 @@ a path put together:
 a file expected beside the notebook:
   edits: {setup: "import numpy as np, pandas as pd\nflats = pd.read_csv('rent.csv')"}
   repairs: [path]
+a file uploaded to Colab:
+  edits: {setup: "import io, numpy as np, pandas as pd\nfrom google.colab import files\nup = files.upload()\nflats = pd.read_csv(io.BytesIO(up['rent.csv']))"}
+  repairs: [path]
 a function below its check:
   edits: {room: STUB, below room: RIGHT}
   repairs: [late answer]
@@ -145,6 +148,9 @@ a failing line that is part of the answer:
   loses: {year: 0}
 a syntax error inside the answer:
   edits: {year: "yearly = 7200\nfor month in range(12):\n    yearly += (600"}
+  loses: {year: 0}
+a last word with a syntax error:
+  edits: {year: "RIGHT\nyearly = (600"}
   loses: {year: 0}
 a body that is not indented:
   edits: {year: "if False:\nRIGHT"}

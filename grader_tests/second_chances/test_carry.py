@@ -43,6 +43,29 @@ def test_a_mistake_costs_once(rent, edits, expected):
     } == expected
 
 
+@pytest.mark.parametrize(
+    "known",
+    ["kept = flats.fillna(0)\nknown = kept", "known = flats.copy()\nkept = known\nkept.fillna(0, inplace=True)"],
+)
+def test_a_student_may_go_on_with_their_own_name_for_the_answer(rent, known):
+    result = rent["ours"].grade({"known": known, "means": "means = kept.groupby('district')['price'].mean()"})
+    assert result.scores == FULL | {"known": 0}
+
+
+def test_an_answer_that_never_started_from_the_solution_is_not_said_to_have(rent):
+    edits = {
+        "known": "kept = flats.fillna(0)\nknown = kept.copy()",
+        "means": "means = kept.groupby('district')['price'].mean()",
+    }
+    found = rent["ours"].grade(edits).diagnoses["means"]
+    assert (found.kind, found.question) == ("earlier question", "known")
+
+
+def test_a_right_answer_that_is_spoilt_after_its_check_costs_one_question(rent):
+    result = rent["ours"].grade({"below room": "per_room = lambda price, rooms: (price, rooms)"})
+    assert result.scores == FULL | {"lease": 0}
+
+
 def test_as_otter_carries_nothing(rent):
     assert rent["ours"].grade({"known": WRONG_KNOWN}, as_otter=True).scores == FULL | {"known": 0, "means": 1}
 

@@ -68,6 +68,12 @@ def test_a_near_name_is_proposed_and_costs_no_other_question(grade):
     assert {name: each.kind for name, each in result.diagnoses.items()} == {"sigmoid": "near name"}
 
 
+def test_a_repair_does_not_get_round_a_forbidden_library(grade):
+    late = "CELL\nfrom sklearn.metrics import log_loss\ndef cross_entropy_loss(y, p):\n    return log_loss(y, p, labels=[0, 1])"
+    result = grade(("def cross_entropy_loss", "def cross_entropy_loss(y, p):\n    ..."), ('check("loss")', late))
+    assert (result.scores["loss"], result.diagnoses["loss"].kind) == (0, "forbidden")
+
+
 def test_a_forbidden_library_costs_the_question_that_uses_it_and_not_those_that_call_it(grade):
     result = grade(
         (

@@ -71,12 +71,19 @@ def _records(sheet: Scoresheet, flow: Flow, repairs: list[Repair], gains: dict[s
     scores: list[dict[str, float]] = [{} for _ in repairs]
     for test in flow.order:
         if (name := sheet.name(test)) in gains:
-            relevant = [at for at, each in enumerate(repairs) if each.restores & {"*", *flow.trace(test).names}]
+            relevant = [at for at, each in enumerate(repairs) if _bears_on(flow, each, test)]
             for at in relevant or range(len(repairs)):
                 scores[at][name] = gains[name]
     found = [each.record(raised) for each, raised in zip(repairs, scores, strict=True) if raised]
     by_place = {(each.cell, each.line): each for each in found if not each.code.startswith("%%")}
     return [by_place[place] for place in sorted(by_place)]
+
+
+def _bears_on(flow: Flow, repair: Repair, test: str) -> bool:
+    trace = flow.trace(test)
+    if repair.kind == "path":
+        return any(step.cell.number == repair.cell.number for step in trace.steps)
+    return not repair.restores.isdisjoint({"*", *trace.names})
 
 
 def _mend(sheet: Scoresheet, mended: _Mended, latest: Scored, lost: list[str]) -> None:
@@ -86,6 +93,7 @@ def _mend(sheet: Scoresheet, mended: _Mended, latest: Scored, lost: list[str]) -
     )
     texts = [f"{error.kind} {error.message}" for error in errors]
     texts += [outcome.message for test in lost for outcome in latest.run.outcomes[test].values()]
+    texts += [cell.code for cell in latest.draft if errors and "files.upload" in cell.code]
     has_failing_lines = bool(left_out.failing_lines(sheet.flow(latest.draft), lost, errors)[1])
     mended.apply(paths.windows_paths(mended.draft, shipped))
     mended.apply(left_out.not_code(sheet.flow(mended.draft), lost))

@@ -4,7 +4,9 @@ A run that holds a solution could quote it, so only its passes and fails are kep
 solution it holds, nor for one that the student did not attempt.
 """
 
-from autograder.grading.reading.flow import ALWAYS_THERE, Flow
+from collections.abc import Sequence
+
+from autograder.grading.reading.flow import Flow
 from autograder.grading.runs import Run
 from autograder.grading.scoresheet import Scored, Scoresheet
 from autograder.grading.second_chances.solutions import solutions, with_solution
@@ -37,12 +39,26 @@ def carry_forward(sheet: Scoresheet, flow: Flow) -> dict[str, list[str]]:
             if each in sheet.failing and all(each in feeds.get(one, ()) for one in solved)
             if set(mistaken) <= set(mistakes_behind(each))
         ]
-        if later:
-            tried |= dict.fromkeys(later, mistaken)
-            in_vain = (
-                in_vain - set(later) if _judge_again(sheet, flow, solved, mistaken, later) else in_vain | set(later)
-            )
+        if not later:
+            continue
+        fair = _judge_again(sheet, flow, solved, mistaken, later)
+        refreshed = _feeders(sheet, solved)
+        later_still = [
+            each for each in later if each in sheet.failing and all(each in feeds.get(one, ()) for one in refreshed)
+        ]
+        if fair is None and refreshed and later_still:  # the student may have spoilt a right answer after its check
+            fair = _judge_again(sheet, flow, solved, mistaken, later_still, refreshed)
+        tried |= dict.fromkeys(later, mistaken)
+        in_vain = (in_vain | set(later)) - set(fair or ())
     return {test: mistaken for test, mistaken in tried.items() if test not in in_vain}
+
+
+def _feeders(sheet: Scoresheet, solved: list[str]) -> list[str]:
+    """The other questions whose results these solutions start from."""
+    known = solutions(sheet.context.bundle)
+    needs = {name for test in solved for name in known[test].needs}
+    above = list(known)[: list(known).index(solved[0])]
+    return [test for test in above if known[test].results & needs - known[test].needs]
 
 
 def _with_prerequisites(sheet: Scoresheet, flow: Flow, mistaken: list[str]) -> list[str]:
@@ -55,29 +71,41 @@ def _with_prerequisites(sheet: Scoresheet, flow: Flow, mistaken: list[str]) -> l
     return [test for test in known if test in solved]
 
 
-def _judge_again(sheet: Scoresheet, flow: Flow, solved: list[str], mistaken: list[str], later: list[str]) -> bool:
-    """Whether the solutions could run in this notebook, which may lack an import or a table that they need."""
+def _judge_again(
+    sheet: Scoresheet,
+    flow: Flow,
+    solved: list[str],
+    mistaken: list[str],
+    later: list[str],
+    refreshed: Sequence[str] = (),
+) -> list[str] | None:
+    """Return the later questions that did start from the right values; None if a solution failed in this notebook."""
     bundle = sheet.context.bundle
-    changed: set[str] = set()
+    known = solutions(bundle)
     for test in reversed(solved):
-        solution = solutions(bundle)[test]
-        flow = sheet.flow(with_solution(flow, test, solution))
-        changed |= solution.results
-    # What the provided cells and later answers make of those names changes too.
-    for step in flow.steps:
+        after = [known[each] for each in refreshed if test == solved[0]]
+        flow = sheet.flow(with_solution(flow, test, known[test], after))
+    changed = {name for test in solved for name in known[test].results}
+    for step in flow.steps:  # what the provided cells and later answers make of those names changes too
         changed |= step.code.touches if step.code.reads & changed else set()
-    scored = sheet.score(flow.draft, later, retrying=changed)
-    result = _verdicts_alone(scored.result)
-    blank = {entry.name: entry.blank_points for entry in bundle.entries}
+    scored = sheet.score(flow.draft, [*solved, *later], retrying=changed)
+    result, blank = _verdicts_alone(scored.result), {entry.name: entry.blank_points for entry in bundle.entries}
     gains = {name: points for name, points in sheet.gains(result, later).items() if points > blank[name]}
-    sheet.take(Scored([], result, Run(), scored.passing), [test for test in later if sheet.name(test) in gains])
+    passing = [test for test in later if test in scored.passing]
+    sheet.take(Scored([], result, Run(), passing), [test for test in later if sheet.name(test) in gains])
+    sheet.take_holds(result, later)
     if gains:
         questions = list(map(sheet.name, mistaken))
         sheet.result.second_chances.append(SecondChance("carried forward", gains, questions=questions))
-    sheet.take_holds(result, later)
-    needs = {name for test in solved for name in solutions(bundle)[test].needs} - ALWAYS_THERE
-    has_run = all(flow.draft[error.cell - 1].number for error in scored.run.errors)
-    return has_run and (all(map(flow.is_written, needs)) or bool(flow.touching("*")))
+    if not set(solved) <= set(scored.passing):
+        return None
+    return [test for test in later if not _uses_old_work(flow, test, solved)]
+
+
+def _uses_old_work(flow: Flow, test: str, solved: list[str]) -> bool:
+    """Whether it still rests on something that the student computed on the way to a replaced answer."""
+    own = (step for step in flow.trace(test).steps if step.cell.number and not step.code.is_import)
+    return any(flow.owner(step) in solved and step.code.reads for step in own)
 
 
 def _verdicts_alone(result: Result) -> Result:

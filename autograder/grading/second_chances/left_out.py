@@ -86,10 +86,11 @@ def _helps(flow: Flow, revived: list[Step], lost: Collection[str], since: int) -
 
 
 def _cuts_short(flow: Flow, part: Broken, revived: list[Step]) -> bool:
-    """Whether the broken statement goes on with an answer, which is then not whole without it."""
-    redone = {name for step in revived if step.span.first > part.last for name in step.code.touches}
-    redone -= {name for step in revived if step.span.first < part.first for name in step.code.touches}
-    return any((part.updates - redone) & flow.trace(test).names for test in flow.targets)
+    """Whether the broken statement goes on with an answer, or is the student's last word on it."""
+    above = _names([step for step in revived if step.span.first < part.first and not step.is_stub])
+    below = _names([step for step in revived if step.span.first > part.last])
+    at_stake = (part.updates - (below - above)) | ((part.names & above) - below)
+    return any(at_stake & flow.trace(test).names for test in flow.targets)
 
 
 def _imports_all(step: Step) -> bool:

@@ -10,7 +10,7 @@ from autograder.grading.reading.flow import Flow
 from autograder.grading.reading.steps import Step, span_of
 from autograder.grading.second_chances.repair import Repair, Repaired
 
-_FILE_TROUBLE = re.compile(r"FileNotFoundError|PermissionError|URLError|No such file")
+_FILE_TROUBLE = re.compile(r"FileNotFoundError|PermissionError|URLError|No such file|files\.upload\(")
 _WINDOWS_PATH = re.compile(r"""(?<!\w)[rR]?(["'])([A-Za-z]:\\[^"'\n]{1,300})\1""")
 _JOINS = ("join", "joinpath", "Path", "PurePath", "expanduser", "abspath", "str")
 _WRITES = re.compile(r"print|to_\w+|save\w*|write\w*|dump|remove|unlink|urlretrieve")
@@ -30,9 +30,9 @@ class ShippedFiles:
         """The one shipped file of that name."""
         return self._by_name.get(_file_name(written))
 
-    def may_be_lost(self, errors: Iterable[str]) -> bool:
-        """Whether these messages suggest that the notebook looks for its files in the wrong place."""
-        text = "\n".join(errors)
+    def may_be_lost(self, texts: Iterable[str]) -> bool:
+        """Whether these messages or cells suggest that the notebook looks for its files in the wrong place."""
+        text = "\n".join(texts)
         return bool(_FILE_TROUBLE.search(text)) or any(
             self.find(f"{name}.py") for name in _MISSING_MODULE.findall(text)
         )
@@ -50,7 +50,7 @@ def windows_paths(draft: Draft, shipped: ShippedFiles) -> Repaired:
                 and not re.search(rf"\b(?:{_WRITES.pattern})\($", line[: found.start()])
             ):
                 edits.append((Span(at, number, number), line.replace(found[0], repr(path))))
-                repairs.append(Repair.of("path", cell, number, re.findall(r"\w+", cell.code), path))
+                repairs.append(Repair.of("path", cell, number, (), path))
     return rewrite(draft, edits), repairs
 
 
@@ -68,7 +68,7 @@ def other_paths(flow: Flow, shipped: ShippedFiles) -> Repaired:
         elif not step.cell.is_given:
             for used, path in _wrong_paths(node, variables, shipped):
                 edits.append((span_of(used, step.span.cell, step.cell), repr(path)))
-                repairs.append(Repair.of("path", step.cell, used.lineno, _names_from(flow, step), path))
+                repairs.append(Repair.of("path", step.cell, used.lineno, (), path))
     return rewrite(flow.draft, edits), repairs
 
 
@@ -81,10 +81,6 @@ def _changes_folder(step: Step) -> bool:
 def _file_name(path: str) -> str:
     """Without a URL's query, or the number that a browser gives to a second download."""
     return re.sub(r" ?\(\d+\)(?=\.\w+$)", "", re.split(r"[/\\]", path.partition("?")[0])[-1]).casefold()
-
-
-def _names_from(flow: Flow, step: Step) -> set[str]:
-    return {name for each in (step, *flow.rest_of_cell(step)) for name in each.code.touches}
 
 
 def _wrong_paths(root: ast.AST, variables: Variables, shipped: ShippedFiles) -> Iterator[tuple[ast.expr, str]]:
@@ -111,6 +107,9 @@ def _parts(node: ast.expr, variables: Variables, depth: int = 0) -> list[str]:
             pieces = [left, right]
         case ast.JoinedStr(values=values):
             pieces = values
+        case ast.Call() if _called(node) in ("BytesIO", "StringIO"):  # Colab's `BytesIO(uploaded["rent.csv"])`
+            keys = (each.slice for each in ast.walk(node) if isinstance(each, ast.Subscript))
+            return [_UNKNOWN, *(str(key.value) for key in keys if isinstance(key, ast.Constant))]
         case ast.Call(args=arguments) if _called(node) in _JOINS:
             pieces = arguments
         case _:

@@ -31,25 +31,47 @@ def solutions(bundle: Bundle) -> dict[str, Solution]:
     return {entry.name: _solution(bundle, entry) for entry in bundle.entries if entry.solution}
 
 
-def with_solution(flow: Flow, test: str, solution: Solution) -> Draft:
-    """The student's helpers and imports stay. The solution's working variables, which may hold a later answer, go."""
+def with_solution(flow: Flow, test: str, solution: Solution, after: Iterable[Solution] = ()) -> Draft:
+    """The student's helpers and imports stay. The solutions in `after` are run just before this one."""
     region = flow.region(test)
     provided_reads = {name for step in flow.steps if step.cell.is_given for name in step.code.reads}
     results = set(solution.results | (solution.working & provided_reads))
+    own = [step for step in flow.steps[: region.stop] if flow.owner(step) == test]
+    aliases = _aliases(own, results)
 
     def is_replaced(step: Step) -> bool:
         if step.at in flow.check_steps or step.code.is_import:
             return False
-        is_answer = step.is_stub or bool(step.code.touches & results) or step.code.may_alter(results)
-        return (is_answer and flow.owner(step) == test) or (step.at in region and step.code.digest in solution.digests)
+        makes_it = step.code.touches & results or step.code.changes & aliases.keys() or step.code.may_alter(results)
+        return bool((makes_it or step.is_stub) and flow.owner(step) == test) or (
+            step.at in region and step.code.digest in solution.digests
+        )
 
     replaced = list(filter(is_replaced, flow.steps[: region.stop]))
-    cells = solution.cells
-    if working := sorted(solution.working - results):
-        cells = [_SET_ASIDE.format(names=working), *cells, _PUT_BACK.format(names=working)]
+    cells = [text for each in (*after, solution) for text in _tidily(each, provided_reads)]
+    cells += [f"{alias} = {name}" for alias, name in aliases.items()]
     last_cell = [step for step in replaced if step.span.cell == replaced[-1].span.cell]
-    place = (last_cell[0].span.cell, last_cell[0].span.first) if last_cell else flow.place(region.stop)
+    # The student's other name for the answer must be bound before the solution takes it over.
+    first = last_cell[-1 if aliases else 0].span if last_cell else None
+    place = (first.cell, first.first) if first else flow.place(region.stop)
     return insert(leave_out(flow.draft, (step.span for step in replaced)), *place, map(new_cell, cells))
+
+
+def _tidily(solution: Solution, still_needed: set[str]) -> list[str]:
+    """Its cells, and then the removal of its working variables, which may hold a later answer."""
+    working = sorted(solution.working - still_needed)
+    return (
+        [_SET_ASIDE.format(names=working), *solution.cells, _PUT_BACK.format(names=working)]
+        if working
+        else solution.cells
+    )
+
+
+def _aliases(own: list[Step], results: set[str]) -> dict[str, str]:
+    """The student's own names for the answer, from `answer = name` or `name = answer`, with which they may go on."""
+    bound = {name for step in own for name in step.code.binds} - results
+    pairs = [(name, value.id) for step in own for name, value in step.code.binds.items() if isinstance(value, ast.Name)]
+    return {alias: name for pair in pairs for alias, name in (pair, pair[::-1]) if alias in bound and name in results}
 
 
 def _solution(bundle: Bundle, entry: QuestionEntry) -> Solution:
