@@ -44,7 +44,7 @@ CELLS = [
     ("uses", "test", 2, "kept = halve\ndel halve\ntry:\n    quarter(1)\nexcept NameError:\n    pass\nelse:\n    raise AssertionError('call halve')\nfinally:\n    halve = kept", None),
     ("1", "test", 1.5, "earned = 0.4 * (quarter(8) == 2) + 1.1 * (quarter(2) == 0.5)\nearned", None),
     ("why", "manual text", 3, "Because:\nBEGIN SOLUTION\nDivision is associative here.\nEND SOLUTION", "Because:\nYOUR ANSWER HERE"),
-    ("notes", "task text", 4, "Comment your code.\n=== BEGIN MARK SCHEME ===\nTwo for each function.\n=== END MARK SCHEME ===", "Comment your code."),
+    ("notes", "task text", 4, "Comment your code.\n=== BEGIN\xa0MARK SCHEME ===\nTwo for each function.\n=== END MARK SCHEME ===", "Comment your code."),
 ]  # fmt: skip
 RIGHT = {"halve": "def halve(x):\n    return x * 0.5", "quarter": "def quarter(x):\n    return halve(x) / 2"}
 FULL = {"basic": 1, "later": 0.25, "uses": 2, "1": 1.5}
@@ -211,9 +211,10 @@ def test_what_cannot_be_converted_is_named_with_its_cell(tmp_path):
         ("auto", "test", 1, "### AUTOTEST halve(2)", None),
         ("open", "test", 1, "### BEGIN HIDDEN TESTS\nassert halve(2)", None),
         ("halve", "test", 1, "assert halve(2)", None),
+        ("slip", "test", 1, "### begin hidden test\nassert halve(2)\n### END HIDDEN TESTS", None),
     ]
     with pytest.raises(
         InputError,
-        match=r"(?s)cell 4: its AUTOTEST.*cell 5: `BEGIN HIDDEN TESTS` has no.*cell 6: cell 3 has the same id",
+        match=r"(?s)cell 4: its AUTOTEST.*cell 5: `BEGIN HIDDEN TESTS` has no.*cell 6: cell 3 has the same id.*cell 7: `### begin hidden test` is not",
     ):
         checked_and_compiled(write_source(tmp_path, cells))

@@ -62,6 +62,9 @@ def read_cell(node: Any, number: int, settings: Settings) -> SourceCell:
         cell.kind, cell.solution, cell.released = "task", regions.only_marked(scheme), regions.replaced(hidden)
     else:
         cell.solution, cell.released = source, regions.replaced(hidden)
+    openers = [settings.begin_solution_delimeter, settings.begin_test_delimeter, settings.begin_mark_scheme_delimeter]
+    if line := regions.misspelt_marker(cell.released, openers):
+        raise InputError(f"`{line}` is not a marker, so students would get what follows: spell it as nbgrader does")
     return cell
 
 

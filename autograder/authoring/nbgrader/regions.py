@@ -1,9 +1,11 @@
 """The marked regions of a cell: solutions, hidden tests and mark schemes."""
 
+import difflib
 import re
 from dataclasses import dataclass
 
 from autograder.common.errors import InputError
+from autograder.common.text import fold
 
 # Comments that mean nothing to nbgrader, and for which Otter would drop a line or a cell.
 _OTTER_MARKER = re.compile(r"# ?(?:SOLUTION|(?:BEGIN |END )?(?:PROMPT|IGNORE)\b|SEED\b)")
@@ -22,11 +24,12 @@ def split(source: str, begin: str, end: str) -> list[Part]:
     parts = [Part([])]
     for line in source.split("\n"):
         code = [line.partition("#")[0].rstrip()] if re.match(r"\s*[^#\s].*#", line) else []
-        if begin in line:
+        plain = line.replace("\xa0", " ")  # as a French keyboard types it
+        if begin in plain:
             if parts[-1].is_marked:
                 raise InputError(f"`{begin}` comes twice without `{end}`: close the first region")
             parts.append(Part(code, True, line[: len(line) - len(line.lstrip())]))
-        elif end in line:
+        elif end in plain:
             if parts[-1].is_marked:
                 parts[-1].lines += code
                 parts.append(Part([]))
@@ -35,6 +38,17 @@ def split(source: str, begin: str, end: str) -> list[Part]:
     if parts[-1].is_marked:
         raise InputError(f"`{begin}` has no `{end}`: close the region")
     return parts
+
+
+def misspelt_marker(released: str, delimiters: list[str]) -> str:
+    """A line that was meant to open a region, which nbgrader would therefore hand out."""
+    wanted = [fold(delimiter) for delimiter in delimiters]
+    lines = (line for line in released.split("\n") if re.match(r"\s*(?:#|=|<!--)", line) and len(line) < 80)
+    starts = {each[:3] for each in wanted}
+    close = (
+        line for line in lines if fold(line)[:3] in starts and difflib.get_close_matches(fold(line), wanted, 1, 0.85)
+    )
+    return next(close, "").strip()
 
 
 def whole(parts: list[Part]) -> str:
