@@ -67,6 +67,10 @@ model as an argument:
           return np.std(model.predict(X) - y)
 
 plot:
+  # Under Otter, a doctest cannot draw the notebook's first figure.
+  answer: |-
+    $answer
+    f([0, 1], [0, 1])
   setup: |-
     from sklearn.linear_model import LinearRegression
     X = np.arange(12.0).reshape(6, 2) ** [1, 2]
