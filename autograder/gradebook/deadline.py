@@ -14,7 +14,7 @@ import msgspec
 from autograder.common.dates import parse_moment
 from autograder.common.errors import InputError
 from autograder.gradebook import policy_file
-from autograder.lms.hand_ins import read_hand_ins
+from autograder.lms.hand_ins import read_hand_ins, with_members
 from autograder.lms.people import Directory
 from autograder.model.submission import Submission
 
@@ -62,9 +62,16 @@ class Deadline:
             # By its text alone, since OUT may not exist yet. An absolute path stays as it is.
             name = self.settings.moodle_worksheet
             self.worksheet = Path(os.path.normpath(folder.resolve() / name)) if name else None
+            self._hand_ins = read_hand_ins(self.worksheet, submissions) if self.worksheet else {}
+            if self.worksheet and (self.settings.extensions or self.settings.submitted):
+                submissions = with_members(self.worksheet, submissions)
             self.extensions = self._by_submission(self.settings.extensions, submissions)
             self._submitted = self._by_submission(self.settings.submitted, submissions)
-            self._hand_ins = read_hand_ins(self.worksheet, submissions) if self.worksheet else {}
+
+    def in_worksheet(self, submission: Submission) -> datetime | None:
+        """The time that the worksheet now gives for the last attempt."""
+        told = self._hand_ins.get(submission.id)
+        return self._moment(told.submitted, "") if told and told.submitted else None
 
     def timing(self, submission: Submission, in_by: datetime | None = None) -> Timing:
         """A worksheet has only the time of a student's last attempt, so give when an earlier one is known to be in."""

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from autograder.common.errors import InputError
@@ -26,6 +27,7 @@ _MOST_STOPS = 10
 _OF_ONE_ROW = {log.MARKS.name, log.DECISIONS.name, log.REMARKS.name}
 _OF_RULES = {log.RUBRIC_ITEMS.name, log.DEDUCTS.name}
 _OF_THE_CLASS = {log.ASSIGNMENT.name, log.CHOICES.name}
+_IN_WORKSHEET = log.Topic("time in the worksheet", datetime)  # keyed by the attempt's number
 
 
 @dataclass
@@ -152,6 +154,18 @@ def grade_table(book: Gradebook, earlier: GradeTable | None = None) -> GradeTabl
         return table
 
 
+def remember_times(book: Gradebook, table: GradeTable) -> None:
+    """A worksheet has only the time of each student's last attempt, so keep it for when another comes."""
+    if not table.deadline.worksheet:
+        return
+    known = {(record.submission, record.key) for record in book.latest(_IN_WORKSHEET)}
+    with book.transaction():
+        for row in table.rows:
+            identifier, last = row.submission.id, str(row.entry.attempts[-1].number)
+            if (identifier, last) not in known and (moment := table.deadline.in_worksheet(row.submission)):
+                book.add(_IN_WORKSHEET, moment, submission=identifier, key=last)
+
+
 def _whole_table(book: Gradebook, revision: Revision) -> GradeTable:
     assignment, stamps = book.assignment(), _file_stamps(book.folder, None)
     everyone = sorted(read_entries(book, assignment.run), key=lambda entry: natural_key(entry.submission.file))
@@ -171,7 +185,9 @@ def _whole_table(book: Gradebook, revision: Revision) -> GradeTable:
 
 
 def _row(book: Gradebook, table: GradeTable, entry: Entry, page: str, language: str) -> Row:
-    in_by = None if entry.attempt is entry.attempts[-1] else entry.attempt.received
+    in_by = None
+    if entry.attempt is not entry.attempts[-1]:
+        in_by = book.get(_IN_WORKSHEET, entry.submission.id, str(entry.attempt.number)) or entry.attempt.received
     rules, timing = table.rules, table.deadline.timing(entry.submission, in_by)
     scores = {question.name: arithmetic.score(rules, entry, question) for question in rules.assignment.questions}
     sums = arithmetic.totals(rules, scores, timing.share or 0)

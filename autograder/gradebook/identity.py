@@ -17,6 +17,7 @@ _NOBODY = (
     "|version|new|late|v|a|t|en|fr|ipynb|py|zip|txt|json"
     r"|\d{1,4}|20\d{6}"  # a number or a date, but not a student's number
 )
+_COURSE_CODE = re.compile(r"(?<![^\W_])[a-z]{2,4}[ _-]?\d{3,4}[a-z]?(?![^\W_])", re.I)
 _HANDOUT_NAME = re.compile(r"""otter\.Notebook\(\s*["']([^"']+)""")
 _HEADING = re.compile(r"^#+ .*", re.M)
 Same = Callable[[Attempt], bool]  # whether an earlier attempt has the new one's content
@@ -65,6 +66,8 @@ def names_a_person(name: str, work: Work | None, assignment: str) -> bool:
     """Whether a file's name has a word that is not what anyone might call this assignment."""
     if re.fullmatch(r"\d+(\.\w+)?", name):
         return True
+    if not _COURSE_CODE.fullmatch(Path(name).stem):  # alone, it is more likely a username
+        name = _COURSE_CODE.sub(" ", name)
     titles = [assignment]
     if work:
         headings = (cell.source.strip().partition("\n")[0] for cell in work.cells if cell.kind != "code")

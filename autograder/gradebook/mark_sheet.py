@@ -148,7 +148,7 @@ class _Importer:
             return bool(said.reason) and name in row.questions_with("contradicted")
         if original and is_close(original.points(name), current):
             return True
-        known = [original.points(name)] if original else self._earlier_points(row, name, versions)
+        known = [original.points(name)] if original else self._earlier_points(row, name, last, versions)
         if is_as_last_time or any(is_close(said.points, points) for points in known):
             self.outcome.outdated.append(f"{row.submission.file} {name}")
             return False
@@ -159,11 +159,13 @@ class _Importer:
             )
         return True
 
-    def _earlier_points(self, row: Row, name: str, versions: list[shown.Shown] | None) -> list[float | None]:
-        """All that a copy of unknown age could hold: its total was edited, or it is older than format 2."""
-        if versions is None:
-            return []
+    def _earlier_points(
+        self, row: Row, name: str, last: _Said | None, versions: list[shown.Shown] | None
+    ) -> list[float | None]:
+        """All that a copy of unknown age could hold: it was renamed, its total was edited, or it predates format 2."""
         marked = [each.value.points for each in self._book.history(log.MARKS, row.submission.id, name)]
+        if versions is None:
+            return [] if last else marked
         tested = [each.value.get(name) for each in self._book.history(log.REPORTED, row.submission.id)]
         return [*marked, *tested, *(each.points(name) for each in versions)]
 

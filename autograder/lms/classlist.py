@@ -44,7 +44,11 @@ def merge(assignments: list[list[Known]]) -> dict[Known, Known]:
     by_name: dict[str, list[Known]] = defaultdict(list)
     shared_names = {name for each in assignments for name, count in Counter(map(_name, each)).items() if count > 1}
     merged = {}
-    for new in sorted((each for students in assignments for each in students), key=lambda each: not each.keys):
+    everyone = [each for students in assignments for each in students]
+    kinds = {key: kind for each in everyone for kind, key in each.keys.items() if kind != "sid"}
+    for new in sorted(everyone, key=lambda each: (not each.keys, each.name.isdigit())):
+        if new.name.isdigit() and new.name in kinds:  # a number that was typed alone may be the LMS's
+            new.keys = {kinds[new.name]: new.name}
         known = next((by_key[key] for key in new.keys.items() if key in by_key), None)
         if known is None:
             possible = [each for each in by_name[_name(new)] if each.keys.keys().isdisjoint(new.keys)]

@@ -1,11 +1,12 @@
 """Times, extensions and drafts, from a grade file that tells them."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.common.errors import InputError
 from autograder.lms.interface import HandIn
 from autograder.lms.systems import read_grade_file
-from autograder.model.submission import Submission
+from autograder.model.submission import Student, Submission
 
 
 def read_hand_ins(path: Path, submissions: list[Submission]) -> dict[str, HandIn]:
@@ -22,3 +23,14 @@ def read_hand_ins(path: Path, submissions: list[Submission]) -> dict[str, HandIn
                 any(each.draft for each in members),
             )
     return found
+
+
+def with_members(path: Path, submissions: list[Submission]) -> list[Submission]:
+    """A download gives no addresses, and only the name of a team. The grade file tells the rest."""
+    roster = read_grade_file(path, None, "").roster()
+
+    def members(submission: Submission) -> list[Student]:
+        people = roster.match(submission)[0]
+        return [Student(each.name, email=word) for each in people for word in sorted(each.identifiers) or [""]]
+
+    return [replace(each, students=[*each.students, *members(each)]) for each in submissions]

@@ -12,9 +12,9 @@ from filelock import FileLock
 
 import autograder
 from autograder.common.errors import InputError
-from autograder.common.text import counted
+from autograder.common.text import counted, listing
 from autograder.gradebook import columns, log, mark_sheet, shown
-from autograder.gradebook.grades import GradeTable, Row, grade_table
+from autograder.gradebook.grades import GradeTable, Row, grade_table, remember_times
 from autograder.gradebook.store import Gradebook
 from autograder.views import code_view, feedback, report
 from autograder.views.outputs import KEPT, Outputs
@@ -42,6 +42,7 @@ def publish(
         if has_edited_table(book):
             _take_typed_marks(book, say)
         table = grade_table(book, earlier)
+        remember_times(book, table)
         lines = [cells(table, row) for row in table.rows]
         shown.remember(book, zip((row.entry for row in table.rows), lines, strict=True))
         outputs.write_now(columns.FILE_NAME, table_bytes(table, lines))
@@ -72,6 +73,11 @@ def _take_typed_marks(book: Gradebook, say: Say) -> None:
         ) from None
     if imported.entered:
         say(f"Entered {counted(imported.entered, 'mark')} typed into {columns.FILE_NAME}.")
+    if imported.outdated:
+        say(
+            f"Not entered from {columns.FILE_NAME}, since an older copy would say the same: "
+            f"{listing(imported.outdated, 8)}. To enter a cell all the same, put ! after its points."
+        )
 
 
 def _write_pages(book: Gradebook, table: GradeTable, outputs: Outputs) -> None:

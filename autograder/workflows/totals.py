@@ -52,10 +52,10 @@ def write_totals(
         with Gradebook(out) as book:
             tables.append(publish(book, say=say))
         seen.append(_students(out, tables[-1]))
-    merged = classlist.merge([list(each) for each in seen])
+    merged = classlist.merge([list(dict(each)) for each in seen])
     work: dict[Known, list[list[Row]]] = defaultdict(lambda: [[] for _ in outs])
     for at, students in enumerate(seen):
-        for student, row in students.items():
+        for student, row in students:
             rows = work[merged[student]][at]
             rows += [row] * all(row is not each for each in rows)
     totals = Totals(_titles(outs), [table.out_of for table in tables], weights)
@@ -74,17 +74,24 @@ def _check(outs: list[Path], output: Path, weights: list[float], drop_lowest: in
         raise InputError(f"at most {len(outs) - 1} of these {len(outs)} assignments can be dropped")
     if output.is_dir():
         raise InputError(f"-o must name a file, and {output} is a folder")
+    if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"the sheet is a CSV file, which any spreadsheet opens: pass -o {output.with_suffix('.csv')}")
     for out in outs:
         require_not_ours(output, out)
 
 
-def _students(out: Path, table: GradeTable) -> dict[Known, Row]:
+def _students(out: Path, table: GradeTable) -> list[tuple[Known, Row]]:
     partners, named = read_partners(out, table), classlist.students_of([row.submission for row in table.rows])
-    found: dict[Known, Row] = {}
+    by_name: dict[str, list[Known]] = defaultdict(list)
+    for student in (each for students in named for each in students):
+        by_name[name_key(student.name)].append(student)
+    found = []
     for row, students in zip(table.rows, named, strict=True):
-        declared = map(classlist.from_word, partners.get(row.submission.id, []))
-        others = [each for each in declared if all(name_key(each.name) != name_key(own.name) for own in students)]
-        found |= dict.fromkeys([*students, *others], row)
+        found += [(each, row) for each in students]
+        for word in partners.get(row.submission.id, []):
+            if all(name_key(word) != name_key(own.name) for own in students):
+                same = by_name[name_key(word)]  # a partner may have handed in work too
+                found.append((same[0] if len(same) == 1 else classlist.from_word(word), row))
     return found
 
 

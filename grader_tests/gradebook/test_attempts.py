@@ -125,3 +125,14 @@ def test_other_saved_output_is_not_another_attempt(room):
     room.hand_in("in/ada.ipynb", saved=("first", "✅ first"))
     assert room.grade().intake.replaced == []
     assert room.cells("notes") == {"ada.ipynb": ""}
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [("csi4106_lab1.ipynb", 2), ("Lab 1 - MATH 101.ipynb", 2), ("csi4106_ada.ipynb", 1), ("aex123.ipynb", 1)],
+)
+def test_a_course_code_names_nobody(room, name, rows):
+    room.hand_in(f"monday/{name}")
+    room.grade("monday")
+    room.hand_in(f"tuesday/{name}", second=0)
+    assert len(room.grade("tuesday").table.rows) == rows

@@ -117,3 +117,25 @@ def test_a_slip_typed_into_the_table_stops_the_command_and_is_not_erased(room):
     with pytest.raises(InputError, match=r"was edited.*row 4: 'two' is not a mark"):
         room.grade()
     assert "two" in room.copy_of_table()
+
+
+def test_the_same_sheet_under_another_name_undoes_nothing(room):
+    for name in ("marks.csv", "marks (1).csv"):
+        (room.folder / name).write_text("student,essay\nbob,1\n")
+    api.import_marks(room.out, room.folder / "marks.csv")
+    room.mark("bob.ipynb", "essay", 3)
+    said = []
+    assert api.import_marks(room.out, room.folder / "marks (1).csv", say=said.append) == (0, [])
+    assert essays(room) == ["", "3.0"] and "bob.ipynb essay" in said[-1]
+
+
+def test_a_typed_mark_that_is_passed_over_is_named(room):
+    room.mark("bob.ipynb", "essay", 1)
+    api.review(room.out)
+    old = (room.out / "final_grades.csv").read_bytes()
+    room.mark("bob.ipynb", "essay", 3)
+    api.review(room.out)
+    (room.out / "final_grades.csv").write_bytes(old + b"\n")
+    said = []
+    api.review(room.out, say=said.append)
+    assert essays(room) == ["", "3.0"] and "Not entered" in said[0] and "bob.ipynb essay" in said[0]

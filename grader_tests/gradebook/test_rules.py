@@ -176,3 +176,31 @@ def test_work_flagged_late_with_no_time_waits(room):
         require_final(room.set_rules("deadline.toml", DEADLINE), allow_unmarked=True)
     staff.review(room.out, "3142", action="dismiss")
     require_final(room.table(), allow_unmarked=True)
+
+
+def team_worksheet(room, submitted):
+    (room.folder / "sheet.csv").write_text(
+        "Identifier,Full name,Email address,Group,Grade,Last modified (submission),Last modified (grade)\n"
+        f'Participant 1,Ada Exemple,ada@example.edu,Team A,,"{submitted}",-\n'
+        f'Participant 2,Bob Roy,bob@example.edu,Team A,,"{submitted}",-\n'
+    )
+    return DEADLINE + 'moodle_worksheet = "../sheet.csv"\n'
+
+
+@pytest.mark.parametrize("who", ["Bob Roy", "bob@example.edu", "Team A"])
+def test_an_extension_names_someone_whom_only_the_worksheet_knows(room, who):
+    room.hand_in("in/Team A_52_assignsubmission_file/hw.ipynb")
+    room.grade()
+    rules = team_worksheet(room, "Wednesday, 7 October 2026, 12:30 AM")
+    table = room.set_rules("deadline.toml", f'{rules}[extensions]\n"{who}" = 2026-10-09T23:59:00')
+    assert (table.rows[0].penalty, table.deadline.unmatched) == (0, [])
+
+
+def test_an_earlier_attempt_keeps_the_time_that_the_worksheet_gave_it(room):
+    room.hand_in("in/Team A_52_assignsubmission_file/hw.ipynb")
+    (room.folder / "rules.toml").write_text(team_worksheet(room, "Monday, 5 October 2026, 10:30 AM"))
+    room.grade(deadline=room.folder / "rules.toml")
+    (room.folder / "in/Team A_52_assignsubmission_file/hw.ipynb").write_text("")
+    team_worksheet(room, "Friday, 9 October 2026, 10:30 AM")
+    [row] = room.grade().table.rows
+    assert (row.entry.attempt.number, row.timing.submitted.day, row.penalty) == (1, 5, 0)

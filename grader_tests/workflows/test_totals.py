@@ -76,6 +76,7 @@ def test_partner_gets_the_grade(tmp_path):
         (["lab1", "lab2"], "t.csv", {"drop_lowest": 2}, "at most 1"),
         (["lab1", "./lab1"], "t.csv", {}, "once"),
         (["lab1", "in1"], "t.csv", {}, "no gradebook in in1"),
+        (["lab1"], "t.xlsx", {}, "pass -o t.csv"),
         (["lab1"], "lab1/final_grades.csv", {}, "belongs to the gradebook"),
     ],
 )
@@ -95,3 +96,16 @@ def test_namesakes_are_put_together_only_by_a_number_that_lasts(lms, address, ro
     assert len(set(merged.values())) == rows
     assert (merged[first[0]] is merged[second[1]]) == (rows == 2)
     assert {each.has_namesake for each in merged.values()} == {rows == 4}
+
+
+def test_partner_who_also_handed_in_keeps_one_row(tmp_path):
+    (tmp_path / "lab2/partners.toml").write_text('"Lab2 - Bob Roy" = ["d\'exemple ada"]')
+    rows = sheet()
+    assert (len(rows), rows["Ada DExemple"]["notes"]) == (4, "lab2: several submissions")
+
+
+def test_partner_named_by_their_number_in_the_lms_keeps_one_row():
+    [[own]] = classlist.students_of([Submission("canvas:3144", "f", lms="canvas", students=[Student("wudi", "3144")])])
+    declared = classlist.from_word("3144")
+    merged = classlist.merge([[declared], [own]])
+    assert merged[declared] is merged[own] and merged[own].name == "wudi"
