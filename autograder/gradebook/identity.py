@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from autograder.common.errors import InputError
 from autograder.common.text import fold
 from autograder.gradebook.store import Attempt
 from autograder.model.submission import Submission
@@ -54,6 +55,17 @@ def identify(
         identifier = next((each for each in candidates if each not in known), list(candidates)[-1])
     if identifier:
         new.id, new.file = identifier, f"{candidates[identifier]}/{new.file}"
+
+
+def require_whole_submissions(known: Mapping[str, list[Attempt]], origins: set[str]) -> None:
+    """Part of a student's folder, given as a PATH, would pass for another student's work."""
+    places = {place: Path(origin) for origin in origins for place in (Path(origin), *Path(origin).parents)}
+    for submission in (attempts[-1].submission for attempts in known.values()):
+        top, is_folder, _ = submission.file.partition("/")
+        if is_folder and submission.id == _PREFIX + top and (path := places.get(Path(submission.origin, top))):
+            raise InputError(
+                f"{path} belongs to the submission {top}: give {submission.origin}, of which only what is new is graded"
+            )
 
 
 def _may_be_another(new: Submission, work: Work | None, old: list[Attempt], origins: set[str], assignment: str) -> bool:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
 LOCK = ".policy.lock"
-Settings = TypeVar("Settings")
+Settings = TypeVar("Settings", bound=msgspec.Struct)
 
 
 @contextlib.contextmanager
@@ -31,8 +31,11 @@ def blaming(path: Path) -> Iterator[None]:
 
 
 def read(path: Path, kind: type[Settings]) -> Settings:
-    document = tomllib.loads(_text(path))
-    return msgspec.convert({key.lower(): value for key, value in document.items()}, kind, strict=False)
+    document = {key.lower(): value for key, value in tomllib.loads(_text(path)).items()}
+    known = [field.name for field in msgspec.structs.fields(kind)]
+    if unknown := sorted(document.keys() - known):
+        raise InputError(f"unknown field `{unknown[0]}`: the settings are {', '.join(known)}")
+    return msgspec.convert(document, kind, strict=False)
 
 
 def parse(path: Path) -> "TOMLDocument":

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from autograder.gradebook.entries import in_order, is_absent, read_entries
-from autograder.gradebook.identity import identify
+from autograder.gradebook.identity import identify, require_whole_submissions
 from autograder.gradebook.store import Attempt, Gradebook
 from autograder.model.submission import Submission
 from autograder.model.work import Work
@@ -25,6 +25,7 @@ def register(
     book: Gradebook, found: Iterable[tuple[Submission, Work | None]], origins: set[str], assignment: str
 ) -> Registered:
     outcome, known = Registered(), book.arrivals()
+    require_whole_submissions(known, origins)
     counted_before = {entry.submission.id: entry.attempt.number for entry in read_entries(book, "")}
     seen: dict[str, set[int]] = {}
     for submission, work in found:

@@ -112,6 +112,8 @@ def _gradescope(book: Gradebook, table: GradeTable, row: Row) -> bytes:
     for test in content["tests"]:
         if "score" in test and test.get("name") in row.scores:
             test["score"] = row.scores[test["name"]].points
+            if row.scores[test["name"]].source == "drop":
+                test["max_score"] = 0
     if "score" in content or row.grade != round(sum(test.get("score") or 0 for test in content["tests"]), 10):
         content["score"] = row.grade
     return json.dumps(content, indent=1).encode()

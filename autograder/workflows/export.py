@@ -34,7 +34,7 @@ def export_grades(
     file = read_grade_file(into, column, book.assignment().name)
     if output.exists() and (output.is_dir() or output.samefile(into)):
         raise InputError(f"-o must name a new file, so that {into.name} stays as the LMS gave it")
-    require_not_ours(output, book.folder)
+    check_output_name(output, book.folder)
     lms, table = file.lms, final_table(book, allowed, say)
     placed = place(book.folder, table, file.roster(), allowed)
     if not placed.rows:
@@ -61,9 +61,12 @@ def export_grades(
     return outcome
 
 
-def require_not_ours(output: Path, folder: Path) -> None:
-    if output.resolve() in (folder.resolve() / FILE_NAME, folder.resolve() / columns.FILE_NAME):
+def check_output_name(output: Path, folder: Path) -> None:
+    is_ours = output.name in (FILE_NAME, columns.FILE_NAME) or output.suffix == ".toml"
+    if is_ours and output.resolve().parent == folder.resolve():
         raise InputError(f"-o must name a new file: {output} belongs to the gradebook")
+    if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"the sheet is a CSV file, which any spreadsheet opens: pass -o {output.with_suffix('.csv')}")
 
 
 def _zipped(book: Gradebook, table: GradeTable, pages: dict[str, Row]) -> bytes:

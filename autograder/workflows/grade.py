@@ -45,6 +45,7 @@ _OUR_FILES = (
     *(columns.FILE_NAME, changes.FILE_NAME, deadline.FILE_NAME, scoring.FILE_NAME, PARTNERS),
     *(*publish.REPORTS, *publish.FOLDERS, *publish.LOCKS, policy_file.LOCK, _LOCK),
 )
+_ZIP = log.Topic("digest of the zip", str)
 _NAME = Topic("name", str)
 _REMEMBERED = Topic("options", dict[str, int | float | str])
 _REMEMBERED_OPTIONS: dict[str, Callable[[Any], str]] = {  # each with how it is typed
@@ -116,6 +117,7 @@ def grade_class(zip_path: Path, paths: Sequence[Path], out: Path, options: Optio
             registered.passed_over += intake.passed_over
             book.add(log.PASSED_OVER, registered.passed_over)
             _remember(book, options)
+            book.add(_ZIP, bundle.digest)
         try:
             graded = _grade_pending(book, bundle, environment, options, say, [zip_path, out, *paths])
         except Exception:
@@ -154,6 +156,11 @@ def _require_same_assignment(book: Gradebook, bundle: Bundle, options: Options) 
         if (names and given and fold(given) not in map(fold, names)) or (tests and tests.isdisjoint(bundle.tests)):
             held = names[0] if names else "another assignment"
             raise InputError(f"{book.folder} holds the grades of {held}: choose another -o")
+        if names and not given and not earlier.name and book.get(_ZIP) not in (None, bundle.digest):
+            raise InputError(
+                f"{book.folder} holds the grades of {names[0]}, and this is another zip, with no name: "
+                f"pass `-n {names[0]}` if it corrects that assignment, or choose another -o"
+            )
 
 
 def _with_remembered(book: Gradebook, options: Options, say: Say) -> Options:

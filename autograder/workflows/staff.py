@@ -62,6 +62,8 @@ def review(
         ]
         if not action:
             return chosen
+        if action in ("accept", "refuse") and chosen and not any(each.is_choice for _, each in chosen):
+            raise InputError(f"there is nothing to {action} there, since no score depends on it: use --dismiss")
         if action != "reopen":
             chosen = [
                 (row, each) for row, each in chosen if each.can_be_decided and each.is_choice == (action != "dismiss")

@@ -17,7 +17,7 @@ from autograder.lms import classlist
 from autograder.lms.classlist import Known
 from autograder.lms.people import name_key
 from autograder.views.publish import publish
-from autograder.workflows.export import require_not_ours
+from autograder.workflows.export import check_output_name
 from autograder.workflows.placing import read_partners
 
 _FIRST_COLUMNS, _LAST_COLUMNS = ("student", "id", "email"), ("total_percent", "dropped", "notes")
@@ -74,10 +74,8 @@ def _check(outs: list[Path], output: Path, weights: list[float], drop_lowest: in
         raise InputError(f"at most {len(outs) - 1} of these {len(outs)} assignments can be dropped")
     if output.is_dir():
         raise InputError(f"-o must name a file, and {output} is a folder")
-    if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise InputError(f"the sheet is a CSV file, which any spreadsheet opens: pass -o {output.with_suffix('.csv')}")
     for out in outs:
-        require_not_ours(output, out)
+        check_output_name(output, out)
 
 
 def _students(out: Path, table: GradeTable) -> list[tuple[Known, Row]]:

@@ -136,3 +136,11 @@ def test_a_course_code_names_nobody(room, name, rows):
     room.grade("monday")
     room.hand_in(f"tuesday/{name}", second=0)
     assert len(room.grade("tuesday").table.rows) == rows
+
+
+@pytest.mark.parametrize("part", ["in/ada", "in/ada/hw.ipynb"])
+def test_part_of_a_students_folder_does_not_become_another_student(room, part):
+    room.hand_in("in/ada/hw.ipynb")
+    room.grade()
+    with pytest.raises(InputError, match="belongs to the submission ada"):
+        room.grade(part)

@@ -77,6 +77,8 @@ def test_another_name_keeps_a_second_homework_out(room):
     room.rebuild(stock=True, generous="second")
     with pytest.raises(InputError, match="holds the grades of hw1"):
         room.grade(name="hw2")
+    with pytest.raises(InputError, match="pass `-n hw1` if it corrects that assignment"):
+        room.grade()
     assert room.grade(name="HW1").graded_now == 2
 
 
