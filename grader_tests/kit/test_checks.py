@@ -38,7 +38,7 @@ def kernel(running, handout):
             "❌ double : Le résultat n'a pas la valeur attendue.\nAppel : double(2.0)\nAttendu : 4.0\nObtenu : 2.0\nConseil général : Multipliez par deux.",
         ),
         ("def double(n):\n    return np.float64(2 * n)", "c'est un nombre NumPy"),
-        ("def double(n):\n    print('ici')\n    return 2 * n", "retirez ses print"),
+        ("def double(n):\n    print('ici')\n    return 2 * n", "retirez le print de trop"),
         ("def double(n):\n    print(2 * n)", "❌ double : Votre fonction affiche quelque chose, mais ne renvoie rien"),
         ("def double(n):\n    2 * n", "il lui manque un return"),
         ("def double(n):\n    ...", "sans réponse"),
@@ -78,6 +78,24 @@ def test_a_right_plot_is_not_blamed_for_an_earlier_cell(kernel):
         "axe des y manque ou diffère.\nVérifié : ax\nConseil général : Nommez les axes."
         in kernel.check("chart")["text"]
     )
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ('sales["amount"] = ...', "unanswered"),
+        ("...", "unanswered"),
+        ("class sales:\n    def __init__(self):\n        ...", "unanswered"),
+        ('sales["amount"] = sales["Amount"]', "earlier cell"),
+        ('sales["amount"] = (1', "syntax error"),
+        ("sales.update({}", "syntax error"),
+        ("sales.head(", "wrong shape"),
+        ('...\nsales["amount"] = 1', "wrong shape"),
+    ],
+)
+def test_an_answer_that_changes_a_variable(kernel, answer, cause):
+    kernel.run(answer)
+    assert kernel.check("taxed")["cause"] == cause
 
 
 def test_a_check_of_form_says_so(kernel):

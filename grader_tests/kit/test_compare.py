@@ -111,6 +111,8 @@ def test_the_same(got, expected, terms):
         (TABLE.astype({"rooms": float}), TABLE, {"dtypes": True}, "float64 instead of int64"),
         (TABLE[1:].reset_index(drop=True), TABLE[1:], {"labels": True}, "2 is missing"),
         ((RENT[::-1].set_axis(RENT.index[::-1]), Series({"Paris": 1, "Lyon": 2})), (RENT, RENT), {}, "[1]['Lyon']"),
+        ([2], 2, {}, "shape 1 instead of a single number"),
+        (RENT[:1], 1, {}, "shape 1 instead of a single number"),
         ("1200", 1200, {}, "str instead of a single number"),
         (["1", "2"], [1, 2], {}, "[0] → str instead of a single number"),
         (1200, "1200", {}, "int instead of text"),
