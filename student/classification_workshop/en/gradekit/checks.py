@@ -138,7 +138,7 @@ def _root_cause(run_tests: Any, question: str, env: Namespace, mistake: Mistake)
         if mistake.cause in _NO_ANSWER:
             return None
         for name in concerned:
-            if name not in env or env[name] is ... or calling.is_stub(env[name]):
+            if name not in env or env[name] is ... or calling.is_stub(env[name]) or history.is_left_blank(name):
                 return calling.unanswered(name, is_defined=name in env)
     return (
         _failing_earlier_question(run_tests, question, env, concerned)

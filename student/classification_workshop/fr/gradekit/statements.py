@@ -12,7 +12,7 @@ COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _TIMED = re.compile(r"(?<!%)%time +")
 _MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?(?:!(?!=)|%%?[A-Za-z]).*|[\w.]+\?+ *)$", re.M)
-_CHANGING_METHODS = re.compile(
+CHANGING_METHODS = re.compile(
     r"append|extend|insert|remove|pop|clear|sort|reverse|add|discard|update|setdefault|fill|\w*fit|set_\w+"
 )
 
@@ -74,7 +74,7 @@ class Statement:
                 altered.append(node)
             elif isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
                 is_in_place = any(keyword.arg == "inplace" for keyword in call.keywords)
-                if is_in_place or _CHANGING_METHODS.fullmatch(getattr(call.func, "attr", "")):
+                if is_in_place or CHANGING_METHODS.fullmatch(getattr(call.func, "attr", "")):
                     altered.append(call.func)
         return set(filter(None, map(_base_name, altered)))
 
@@ -87,6 +87,9 @@ class Statement:
             if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store)
             if not any(node.id in scope for scope in scopes)
         }
+
+    def affects(self, name: str) -> bool:
+        return name in self.binds or name in self.changes
 
     def replaces(self, name: str) -> bool:
         """Whether the name surely gets a new value, so that its earlier ones no longer matter."""

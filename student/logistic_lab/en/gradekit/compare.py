@@ -69,7 +69,7 @@ def _numbers(got: Any, expected: Any, terms: Terms) -> Difference | None:
         if expected.ndim and _is_sequence(got) and getattr(got, "ndim", 1):
             return _sequence(got, list(expected), terms)
         return wrong_type(got, words.NUMBERS if expected.ndim else words.A_NUMBER)
-    if not expected.ndim and array.size == 1:
+    if not expected.ndim and array.size == 1 and isinstance(got, np.ndarray):  # as NumPy and scikit-learn often give it
         array = array.reshape(())
     if array.shape != expected.shape:
         return wrong_shape(array.shape, expected.shape)

@@ -169,8 +169,8 @@ NO_SUCH_QUESTION = Hint(
 TEST_FAILED = Hint("Votre réponse ne réussit pas ce test.", "Your answer does not pass this test.")
 UNUSABLE = Hint("Le test n'a pas pu se servir de votre réponse.", "The test could not use your answer.")
 ALSO_PRINTS = Hint(
-    "Le résultat est le bon, mais votre code affiche aussi autre chose : retirez ses print.",
-    "The result is right, but your code also prints something else: remove its print calls.",
+    "Le résultat est le bon, mais votre code affiche quelque chose en plus : retirez le print de trop.",
+    "The result is right, but your code prints something more: remove the extra print.",
 )
 NUMPY_NUMBER = Hint(
     "La valeur est la bonne, mais c'est un nombre NumPy : convertissez-la avec float, int ou bool.",

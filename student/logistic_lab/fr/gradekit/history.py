@@ -10,7 +10,7 @@ from . import words
 from .context import notebook, outline
 from .mistake import Mistake, from_error
 from .outline import Question
-from .statements import Statement, in_own_scope, statements
+from .statements import CHANGING_METHODS, Statement, in_own_scope, statements
 
 
 @dataclass
@@ -23,11 +23,13 @@ class _Run:
         return statements([self.source])
 
     def defines(self, name: str) -> bool:
+        """Or changes. A cell with a syntax error can only be searched as text."""
         if self.statements:
-            return any(name in statement.binds for statement in self.statements)
-        return bool(
-            re.search(rf"(?m)^\W*(?:(?:def|class)\s+{name}\b|(?:\w+\s*,\s*)*{name}\s*(?:,[\w, ]*)?=(?!=))", self.source)
-        )
+            return any(statement.affects(name) for statement in self.statements)
+        definition = rf"(?:def|class)\s+{name}\b"
+        assignment = rf"(?:\w+\s*,\s*)*{name}\s*(?:[,.\[][^=(\n]*)?[-+*/]?=(?!=)"
+        change = rf"{name}\.(?:{CHANGING_METHODS.pattern})\("
+        return bool(re.search(rf"(?m)^[ \t]*(?:{definition}|{assignment}|{change})", self.source))
 
     def syntax_error(self) -> BaseException:
         """IPython says only "incomplete input" where Python names the bracket that was left open."""
@@ -45,7 +47,7 @@ class _Run:
         step: Any = self.error.__traceback__
         while step.tb_next and step.tb_frame.f_globals.get("__name__") != "__main__":
             step = step.tb_next
-        ends = (each.node.end_lineno or 0 for each in self.statements if name in each.binds.keys() | each.changes)
+        ends = (each.node.end_lineno or 0 for each in self.statements if each.affects(name))
         return max(ends) >= step.tb_lineno
 
 
@@ -92,6 +94,24 @@ def failed_definition(name: str, question: Question) -> Mistake | None:
         found = from_error(run.error, {}, cause="earlier cell", problem=words.CELL_FAILED.fill(name=name))
         name = unknown_name(run.error)
     return found
+
+
+def is_left_blank(name: str) -> bool:
+    """Whether the handout's `...` still stands for a value, for a method's body or for the last cell's only code."""
+    runs = [run for run in _runs if run.statements and ".check" not in run.source]
+    if runs and not callable(notebook().get(name)) and all(_is_dots(each.node) for each in runs[-1].statements):
+        return True
+    latest = next((run for run in reversed(_runs) if run.defines(name)), _Run(""))
+    for node in (statement.node for statement in latest.statements if statement.affects(name)):
+        methods = (each for each in getattr(node, "body", ()) if isinstance(each, ast.FunctionDef))
+        bodies = [method.body[bool(ast.get_docstring(method)) :] for method in methods]
+        if _is_dots(node) or any(len(body) == 1 and _is_dots(body[0]) for body in bodies):
+            return True
+    return False
+
+
+def _is_dots(node: ast.stmt) -> bool:
+    return getattr(getattr(node, "value", None), "value", None) is ...
 
 
 def unknown_name(error: BaseException | None) -> str:
