@@ -32,6 +32,8 @@ def describe(error: BaseException | None, examples: list[Example]) -> Failure:
         examples = sorted(examples, key=lambda example: bool(example[1]) and example[2].endswith(example[1]))
         cause, (call, expected, got) = "", examples[0] if examples else ("", "", "")
         error = None if got else error
+        if got and got.split() == expected.split():  # they differ only in blanks, which must be seen
+            expected, got = repr(expected), repr(got)
         if error is not None and not call:  # a test cell from nbgrader names its own line
             call, got = (vars(error).get(field, "") for field in ("called", "got"))
     failure = Failure(_short(cause), _short(call), _short(expected), _short(got))

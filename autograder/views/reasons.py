@@ -37,7 +37,8 @@ def reason(diagnosis: Diagnosis, language: str, titles: Mapping[str, str]) -> Re
     elif not stop:
         facts.append((reason_words.ERROR_KIND, diagnosis.error))
     if example := diagnosis.example:
-        facts += [(words.CALLED, example.call), (words.EXPECTED, example.expected), (words.GOT, example.got)]
+        nothing = f"({say(words.NOTHING, language)})" if diagnosis.kind == "wrong value" and example.got else ""
+        facts += [(words.CALLED, example.call), (words.EXPECTED, example.expected or nothing), (words.GOT, example.got)]
     earlier = "" if diagnosis.kind == "earlier question" else diagnosis.question
     advice = [
         _explanation(diagnosis),

@@ -146,6 +146,9 @@ a second answer behind prose:
 a failing line that is part of the answer:
   edits: {year: "yearly = 600\nyearly = yearly + fees\nyearly = 12 * yearly"}
   loses: {year: 0}
+a failing call that is a step of the answer:
+  edits: {year: "months = [600] * 12\nmonths.delete(0)\nyearly = sum(months)"}
+  loses: {year: 0}
 a syntax error inside the answer:
   edits: {year: "yearly = 7200\nfor month in range(12):\n    yearly += (600"}
   loses: {year: 0}

@@ -89,6 +89,12 @@ a mistake of its own after another:
 a misspelling of its own after a mistake:
   edits: {known: "known = flats.fillna(0)", means: "means = knwon.groupby('district')['price'].mean()"}
   means: {kind: raised, error: NameError}
+an answer assigned inside a block:
+  edits: {known: "for _ in range(1):\n    known = flats.copy()\n    known = known.head(2)"}
+  known: {kind: wrong shape}
+an error at the end of an earlier answer that passed:
+  edits: {known: "RIGHT\nknown.remove('x')", means: "means = known.groupby('quartier')['price'].mean()"}
+  means: {kind: raised, error: KeyError}
 a wrong shape:
   edits: {known: "known = flats"}
   known: {kind: wrong shape, example: {call: known.shape, expected: "(5, 3)", got: "(6, 3)"}}

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.authoring.build import carry
-from homework import FULL, answered
+from homework import FULL, RIGHT, answered
 
 WRONG_PRICES = 'flats["price"] = flats["price"].str[2:].astype(float).fillna(0)'
 WRONG_ROOM = "def per_room(price, rooms):\n    return price * rooms, rooms"
@@ -64,6 +64,11 @@ def test_an_answer_that_never_started_from_the_solution_is_not_said_to_have(rent
 def test_a_right_answer_that_is_spoilt_after_its_check_costs_one_question(rent):
     result = rent["ours"].grade({"below room": "per_room = lambda price, rooms: (price, rooms)"})
     assert result.scores == FULL | {"lease": 0}
+
+
+def test_two_answers_may_share_a_cell(rent):
+    result = rent["ours"].grade({"room": f"{WRONG_ROOM}\n{RIGHT['lease']}", "lease": "STUB"})
+    assert result.scores == FULL | {"room": 0}
 
 
 def test_as_otter_carries_nothing(rent):

@@ -126,6 +126,8 @@ def test_a_path_is_repaired_only_to_read_the_one_shipped_file_of_that_name(writt
         ("def f(x):\n    'Doc.'\n    raise NotImplementedError()", True),
         ("def f(x):\n    n = len(x)\n    total = ...\n    return total / n", True),
         ("class A:\n    def f(self): ...\n    def g(self): pass", True),
+        ("class A:\n    def __init__(self, a):\n        self.a = a\n        self.b = ...\n    def f(self): ...", True),
+        ("class A:\n    def f(self): return 1\n    def g(self): ...", False),
         ("a = x[..., 0]", False),
         ("def f(x):\n    ...\n    return x", False),
         ("def f(x):\n    total = ...\n    total = sum(x)\n    return total", False),

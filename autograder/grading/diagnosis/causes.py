@@ -112,7 +112,10 @@ class Diagnoser:
     def _from_cells(self, test: str, failed_cells: list[exceptions.FailedCell]) -> Diagnosis | None:
         flow = self._flow
         for failed in failed_cells:
-            if failed.step not in flow.trace(test).steps and flow.reaching(test).isdisjoint(failed.skipped):
+            # An answer that got full marks was not harmed by an error at its end.
+            is_harmless = flow.owner(failed.step) not in (None, *self._lost) and not failed.step.code.binds
+            is_needed = failed.step in flow.trace(test).steps and not is_harmless
+            if not is_needed and flow.reaching(test).isdisjoint(failed.skipped):
                 continue
             error, owner = failed.error, flow.owner(failed.origin)
             found = exceptions.raised(error.kind, error.message, (failed.origin, failed.line))

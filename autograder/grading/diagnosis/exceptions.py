@@ -79,8 +79,12 @@ def root_errors(flow: Flow, errors: list[CellError], lost: Collection[str]) -> l
 
 def _follows_a_mistake(flow: Flow, failed: FailedCell, lost: Collection[str]) -> bool:
     """Whether the line merely tripped over a placeholder or, being right or provided, over a wrong answer."""
-    trace = flow.behind(failed.step)
-    culprits = [step for step in trace.steps if step is not failed.origin and flow.owner(step) in lost]
     if unknown_name(failed.error.kind, failed.error.message):
         return False
-    return any(step.is_stub or flow.owner(failed.origin) not in lost for step in culprits)
+    trace = flow.behind(failed.step)
+    if any(step.is_stub and step is not failed.origin for step in trace.steps):
+        return True
+    is_at_fault = flow.owner(failed.origin) in lost
+    return not is_at_fault and any(
+        flow.region(test).stop <= failed.step.at and flow.draws_on(trace, test) for test in lost
+    )

@@ -20,7 +20,7 @@ def at_line(kind: Kind, cell: DraftCell, line: int, name: str = "") -> Diagnosis
 def syntax_error(flow: Flow, test: str, unreadable: Draft) -> Diagnosis | None:
     """`unreadable` are the cells that Python refused, as they were handed in."""
     trace, answers = flow.trace(test), flow.answers(test)
-    for cell in unreadable:
+    for cell in reversed(unreadable):  # the nearest first
         at = next(at for at, each in enumerate(flow.draft) if each.number == cell.number)
         is_repaired = not broken_parts(flow.draft[at].code)
         position = flow.start_of(at)

@@ -116,7 +116,8 @@ class Flow:
         around = [test for test in self.order if step.at in self.region(test) and test in self._last_checks]
         # A table that is loaded above a question is not its answer, although the answer changes it.
         below = [test for test in named if step.at >= self.region(test).start or step.code.defines_code]
-        return next(iter([test for test in named if test in around] or around or below), None)
+        elsewhere = below if step.code.defines_code else []  # two functions can share a cell
+        return next(iter([test for test in named if test in around] or elsewhere or around or below), None)
 
     def is_attempted(self, test: str) -> bool:
         """Whether the student's own code, in the question's place or under its names, reaches its test."""
@@ -134,11 +135,15 @@ class Flow:
         trace, replaced = self.trace(test), self.targets[test].replaced
         owners = {self.owner(step) for step in self.reaching(test) if replaced.isdisjoint(step.code.binds)}
         earlier = self.order[: self.order.index(test)]
-        # An earlier question that was left blank has no step of its own among them.
-        owners.update(each for each in earlier if self.answers(each) & trace.names - replaced)
+        owners.update(each for each in earlier if self.draws_on(trace, each, replaced))
         found = [each for each in self.order if each in among and each in owners and each != test]
         # Of two that rest on each other, the earlier is the root.
         return [each for each in found if each in earlier or test not in map(self.owner, self.reaching(each))]
+
+    def draws_on(self, trace: Trace, test: str, except_for: frozenset[str] = frozenset()) -> bool:
+        """Whether the trace uses a value as this question left it, even if the question's own code is not there."""
+        above = {name for step in trace.steps if step.at < self.check(test) for name in step.code.touches}
+        return bool((self.answers(test) - except_for) & trace.names & (above | trace.missing.keys()))
 
     def has_rival(self, step: Step, before: int) -> bool:
         """Whether this step would replace another real answer, which stands above the given position."""
@@ -167,7 +172,14 @@ class Flow:
             trace.names.add(name)
             trace.steps.update(sources)
             is_builtin = name in ALWAYS_THERE and name not in (target.answers or ())
-            if not is_builtin and all(step.is_stub for step in sources if name in step.code.binds):
+            is_its_own = any(
+                step.code.is_block and name in step.code.binds for step in self.steps[position : position + 1]
+            )
+            if (
+                not is_builtin
+                and not (is_its_own and position != start)
+                and all(step.is_stub for step in sources if name in step.code.binds)
+            ):
                 trace.missing[name] = min(position, trace.missing.get(name, position))
             for step in sources:
                 wanted = {(each, step.at) for each in step.code.reads_now if each != name or step is sources[-1]}

@@ -50,6 +50,11 @@ class Code(Statement):
             if isinstance(name, ast.Name)
         }
 
+    @property
+    def is_block(self) -> bool:
+        """Such as a loop, which may read a name that it has itself just bound."""
+        return hasattr(self.node, "body") and not self.defines_code
+
     def may_alter(self, names: set[str]) -> bool:
         """Whether it calls one of these, or a method of one, and does not keep the result."""
         return not self._called_on.isdisjoint(names)

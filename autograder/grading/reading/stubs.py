@@ -5,13 +5,17 @@ import ast
 from autograder.kit.statements import bindings, in_own_scope
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_OFTEN_GIVEN = ("__init__", "__repr__", "__str__")
 
 
 def is_stub(node: ast.stmt) -> bool:
     """A `...` that was merely left above a finished answer does not make it a stub."""
     if isinstance(node, ast.ClassDef):
         methods = [each for each in node.body if isinstance(each, _FUNCTIONS)]
-        return all(map(is_stub, methods)) if methods else any(map(_is_placeholder, node.body[-1:])) and _is_idle(node)
+        if not methods:
+            return _is_placeholder(node.body[-1]) and _is_idle(node)
+        # A handout often gives `__init__` or `__repr__` whole.
+        return any(map(is_stub, methods)) and all(is_stub(each) or each.name in _OFTEN_GIVEN for each in methods)
     if isinstance(node, _FUNCTIONS):
         return _is_idle(node) or _has_gap(node)
     return _is_placeholder(node)
@@ -71,8 +75,9 @@ def _has_gap(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
     nodes = list(in_own_scope(function.body))
     gaps = [node for node in nodes if isinstance(node, ast.Assign) and _is_placeholder(node)]
     simple = [node for node in nodes if isinstance(node, (ast.Assign, ast.AugAssign)) and node not in gaps]
-    if names := bindings(gaps).keys():
+    if names := {name for node in gaps for name in assigned(node)}:
         used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
-        return names.isdisjoint(bindings(simple)) and not names.isdisjoint(used)
+        filled = bindings(simple).keys() | {name for node in simple for name in assigned(node)}
+        return names.isdisjoint(filled) and any(name in used or not name.isidentifier() for name in names)
     results = [node for node in nodes if isinstance(node, ast.Return)]
     return bool(results) and all(map(_is_placeholder, results))

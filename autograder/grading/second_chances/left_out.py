@@ -1,6 +1,7 @@
 """Repairs that leave out what keeps the rest of a cell from running."""
 
 import ast
+import re
 from collections.abc import Collection, Iterable
 
 from autograder.grading.reading.draft import Draft, Span, leave_out, rewrite
@@ -9,6 +10,9 @@ from autograder.grading.reading.steps import Step
 from autograder.grading.reading.syntax import Broken, broken_parts
 from autograder.grading.second_chances.repair import Repair, Repaired
 from autograder.model.result import CellError
+
+# A method that is given arguments, and that is not one of those with which students look at a table.
+_ALTERS = re.compile(r"\w+\.(?!he?a?d|tail|sample|describe|plot|hist|show|value_counts)\w+\([^)]")
 
 
 def not_code(flow: Flow, lost: Collection[str]) -> Repaired:
@@ -102,7 +106,12 @@ def _is_part_of_an_answer(flow: Flow, step: Step, revived: list[Step]) -> bool:
     if step.code.is_import or any(step.code.assigns & each.code.assigns for each in revived if _redoes(each, step)):
         return False
     is_needed = any(step in flow.trace(test).steps for test in flow.targets)
-    return is_needed and (flow.owner(step) is not None or bool(step.code.changes))
+    if is_needed:
+        return flow.owner(step) is not None or bool(step.code.changes)
+    # Such as `scores.delete("x")`, on a variable of this cell that the rest of it goes on to use.
+    above = _names([each for each in flow.steps[flow.start_of(step.span.cell) : step.at] if not each.code.is_import])
+    used = {name for each in revived for name in each.code.reads_now}
+    return step.code.may_alter(above & used) and bool(_ALTERS.match(step.text.strip()))
 
 
 def _redoes(later: Step, step: Step) -> bool:
