@@ -13,9 +13,11 @@ from typing import Any
 
 from autograder.otter.failures import Example
 
+_STRING = r"""b?'(?:[^'\\\n]|\\.)*'|b?"(?:[^"\\\n]|\\.)*\""""
+# Strings are matched first, and kept: what is inside one is text.
 _NUMPY_SCALAR = re.compile(
-    r"""\bnp\.(?:(True|False)_|(?:u?int\d+|float\d+|longdouble|str_|bytes_)"""
-    r"""\((b?'(?:[^'\\]|\\.)*'|b?"(?:[^"\\]|\\.)*"|[^()'"]*)\))"""
+    rf"(?<!\w)({_STRING})|\bnp\.(?:(True|False)_|"
+    rf"""(?:u?int\d+|float\d+|longdouble|str_|bytes_)\(({_STRING}|[^()'"]*)\))"""
 )
 
 
@@ -30,7 +32,7 @@ class Reading:
 
 
 def plain_scalars(text: str) -> str:
-    return _NUMPY_SCALAR.sub(lambda found: found[1] or found[2], text)
+    return _NUMPY_SCALAR.sub(lambda found: found[1] or found[2] or found[3], text)
 
 
 @contextlib.contextmanager

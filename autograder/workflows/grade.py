@@ -156,7 +156,7 @@ def _require_same_assignment(book: Gradebook, bundle: Bundle, options: Options) 
         if (names and given and fold(given) not in map(fold, names)) or (tests and tests.isdisjoint(bundle.tests)):
             held = names[0] if names else "another assignment"
             raise InputError(f"{book.folder} holds the grades of {held}: choose another -o")
-        if names and not given and not earlier.name and book.get(_ZIP) not in (None, bundle.digest):
+        if names and not given and book.get(_ZIP) not in (None, bundle.digest):
             raise InputError(
                 f"{book.folder} holds the grades of {names[0]}, and this is another zip, with no name: "
                 f"pass `-n {names[0]}` if it corrects that assignment, or choose another -o"

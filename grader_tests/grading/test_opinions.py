@@ -192,6 +192,7 @@ DOCTESTS = {  # the answer, the doctest, and its score under Otter, in a stock z
     "NumPy boolean": ("import numpy as np; f = lambda n: np.True_", ">>> f(2) == True\nTrue", (0, 1, 1)),
     "NumPy scalars in a list": ("import numpy as np; f = lambda n: [np.str_('a)')]", ">>> f(2)\n['a)']", (0, 1, 1)),
     "plain for NumPy": ("f = lambda n: 2", ">>> f(2)\nnp.int64(2)", (0, 1, 1)),
+    "NumPy's spelling in a string": ("f = lambda n: 'np.float64(2.0)'", ">>> f(2)\n'2.0'", (0, 0, 0)),
     "wrong NumPy float": ("import numpy as np; f = lambda n: np.float64(3)", ">>> f(2)\n2.0", (0, 0, 0)),
     "debugging print": ("def f(n): print(n, end=''); return 2 * n", ">>> f(2)\n4", (0, 0, 1)),
     "debugging print, and the test's own": ("def f(n): print(n); return 4", ">>> print(f(2))\n4", (0, 0, 1)),
