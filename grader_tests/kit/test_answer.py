@@ -88,6 +88,11 @@ def test_a_class_through_its_methods():
     assert "owner is missing" in mistake_of(lambda: mine.attribute("owner")).got
 
 
+def test_a_function_that_returns_only_sometimes():
+    even = notebook("def even(n):\n    if n % 2 == 0: return True")
+    assert "nothing for this call" in str(mistake_of(lambda: call(even, "even", 3).expect(False)))
+
+
 def test_an_empty_class_is_unanswered():
     assert mistake_of(lambda: call(notebook("class A:\n    ..."), "A", 1)).cause == "unanswered"
     assert mistake_of(lambda: call(notebook("class A:\n    def init(self, n): pass"), "A", 1)).cause == "raised"

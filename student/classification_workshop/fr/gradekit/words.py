@@ -67,6 +67,10 @@ NOT_A_FUNCTION = Hint("Ce que le test appelle n'est pas une fonction.", "What th
 NO_RETURN = Hint(
     "Votre fonction ne renvoie rien : il lui manque un return.", "Your function returns nothing: it needs a return."
 )
+NO_RETURN_HERE = Hint(
+    "Votre fonction ne renvoie rien pour cet appel : chaque cas doit finir par un return et sa valeur.",
+    "Your function returns nothing for this call: every case must end in a return with a value.",
+)
 PRINTS = Hint(
     "Votre fonction affiche quelque chose, mais ne renvoie rien : print ne remplace pas return.",
     "Your function prints something but returns nothing: print does not do the work of return.",

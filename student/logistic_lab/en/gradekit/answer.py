@@ -294,7 +294,7 @@ class Answer:
             return Mistake("no return", words.IS_NONE, self._origin({}))
         if self._call.printed:
             return Mistake("prints", words.PRINTS, self._origin({}))
-        return Mistake("no return", words.NO_RETURN, self._origin({}))
+        return Mistake("no return", words.NO_RETURN_HERE, self._origin({}))
 
     def _origin(self, facts: Facts) -> Facts:
         if self._call is None:
