@@ -79,7 +79,7 @@ def staff_note(chance: SecondChance) -> str:
 
 
 def _cause(diagnosis: Diagnosis, titles: Mapping[str, str]) -> Hint:
-    if diagnosis.hint and diagnosis.kind not in _ERRORS:
+    if diagnosis.hint and diagnosis.kind not in (*_ERRORS, "unknown"):
         return _hint(diagnosis)
     named = reason_words.NAMED_CAUSES.get(diagnosis.kind) if diagnosis.name else None
     text = named or reason_words.CAUSES[diagnosis.kind]
@@ -90,7 +90,9 @@ def _cause(diagnosis: Diagnosis, titles: Mapping[str, str]) -> Hint:
 
 
 def _explanation(diagnosis: Diagnosis) -> Hint | str:
-    """Of an exception. The kit's hint has one already, after the sentence that our cause replaces."""
+    """Of an exception, mostly. The kit's hint has one already, after the sentence that our cause replaces."""
+    if diagnosis.hint and diagnosis.kind == "unknown":  # an old kit gives a hint without having seen its mistake
+        return words.joined(words.ADVICE, _hint(diagnosis))
     if diagnosis.library or (diagnosis.hint and diagnosis.kind not in _ERRORS):
         return ""
     if diagnosis.hint:

@@ -95,6 +95,9 @@ an answer assigned inside a block:
 an error at the end of an earlier answer that passed:
   edits: {known: "RIGHT\nknown.remove('x')", means: "means = known.groupby('quartier')['price'].mean()"}
   means: {kind: raised, error: KeyError}
+an answer assigned through global:
+  edits: {known: "def load():\n    global known\n    known = flats\nload()"}
+  known: {kind: wrong shape}
 a wrong shape:
   edits: {known: "known = flats"}
   known: {kind: wrong shape, example: {call: known.shape, expected: "(5, 3)", got: "(6, 3)"}}

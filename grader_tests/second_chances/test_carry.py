@@ -71,6 +71,10 @@ def test_two_answers_may_share_a_cell(rent):
     assert result.scores == FULL | {"room": 0}
 
 
+def test_a_mistake_that_is_pasted_again_still_costs_once(rent):
+    assert rent["ours"].grade({"room": WRONG_ROOM, "lease": f"{WRONG_ROOM}\nRIGHT"}).scores == FULL | {"room": 0}
+
+
 def test_as_otter_carries_nothing(rent):
     assert rent["ours"].grade({"known": WRONG_KNOWN}, as_otter=True).scores == FULL | {"known": 0, "means": 1}
 

@@ -110,3 +110,10 @@ def test_every_kind_has_its_words(language):
         chance = second_chance.SecondChance(kind, {"q2": 1}, 3, 2, "x = {y}", "f", ["q1"])
         assert "2. Means" in reasons.second_chance(chance, language, {"q2": "2. Means"}).advice[0]
         assert reasons.staff_note(chance).endswith("(cell 3, line 2)")
+
+
+def test_a_hint_whose_mistake_was_not_seen_is_given_as_general_advice():
+    told = reasons.reason(
+        diagnosis.Diagnosis("unknown", hint={"fr": "Vérifiez la boucle.", "en": "Check the loop."}), "en", {}
+    )
+    assert (told.cause, told.advice) == ("Your answer does not pass every test.", ["General advice: Check the loop."])

@@ -172,14 +172,10 @@ class Flow:
             trace.names.add(name)
             trace.steps.update(sources)
             is_builtin = name in ALWAYS_THERE and name not in (target.answers or ())
-            is_its_own = any(
-                step.code.is_block and name in step.code.binds for step in self.steps[position : position + 1]
-            )
-            if (
-                not is_builtin
-                and not (is_its_own and position != start)
-                and all(step.is_stub for step in sources if name in step.code.binds)
-            ):
+            reader = self.steps[position : position + 1] if position != start else []
+            makers = [step for step in sources if name in step.code.binds or name in step.code.globals]
+            makers += [step for step in reader if step.code.is_block and name in step.code.binds]
+            if not is_builtin and all(step.is_stub for step in makers):
                 trace.missing[name] = min(position, trace.missing.get(name, position))
             for step in sources:
                 wanted = {(each, step.at) for each in step.code.reads_now if each != name or step is sources[-1]}

@@ -16,7 +16,12 @@ class Code(Statement):
 
     @functools.cached_property
     def touches(self) -> set[str]:
-        return self.binds.keys() | self.changes
+        return self.binds.keys() | self.changes | self.globals
+
+    @functools.cached_property
+    def globals(self) -> set[str]:
+        """The names that its functions bind through `global`."""
+        return {name for node in ast.walk(self.node) if isinstance(node, ast.Global) for name in node.names}
 
     @functools.cached_property
     def reads_now(self) -> set[str]:

@@ -76,15 +76,10 @@ def _target(source: str, entry: QuestionEntry | None, known: frozenset[str]) -> 
     written = [each for each in solution if each.digest not in given]
     answers = {name for each in written for name in (*each.binds, *each.changes)} if solution else set(entry.defines)
     replaced = re.findall(r"\w+", " ".join(re.findall(r"depends_on\(([^()]*)\)", source)))
-    return Target(
-        reads,
-        reads & answers,
-        known.intersection(replaced),
-        frozenset(each.digest for each in stub) - given,
-        frozenset(
-            each.node.name for each in solution if isinstance(each.node, ast.FunctionDef) and returns_a_value(each.node)
-        ),
-    )
+    functions = [each.node for each in solution if isinstance(each.node, ast.FunctionDef)]
+    returning = {each.name for each in functions if returns_a_value(each)} if solution else _results_used(source)
+    stubs = frozenset(each.digest for each in stub) - given
+    return Target(reads, reads & answers, known.intersection(replaced), stubs, frozenset(returning))
 
 
 def _results_used(source: str) -> set[str]:
@@ -92,7 +87,8 @@ def _results_used(source: str) -> set[str]:
     roots = parse(source)
     texts = (node.value for node in _nodes(roots) if isinstance(node, ast.Constant) and ">>>" in str(node.value))
     roots += [example.node for text in texts for example in _examples(str(text))]
-    return {
+    through_the_kit = (node for node in _nodes(roots) if isinstance(node, ast.Call) and _is_the_kits(node.func))
+    return set(map(_looked_up, through_the_kit)) | {
         child.func.id
         for node in _nodes(roots)
         if not isinstance(node, (ast.Expr, ast.Lambda, ast.Assign)) and not _mentions_none(node)

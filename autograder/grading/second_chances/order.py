@@ -123,7 +123,15 @@ def _moved_up(flow: Flow, test: str, step: Step, names: set[str], position: int)
     moved = [flow.draft[span.cell].only(span.first, span.last) for span in spans]
     lines = (Span(span.cell, line, line) for span in spans for line in range(span.first, span.last + 1))
     draft = insert(leave_out(leave_out(flow.draft, stubs), lines), *flow.place(position), moved)
-    return draft, [Repair.of(kind, step.cell, step.span.first, names, min(names & step.code.touches, default=""))]
+    return draft, [
+        Repair.of(
+            kind,
+            step.cell,
+            step.span.first,
+            names,
+            min(names & flow.targets[test].reads or names & step.code.touches, default=""),
+        )
+    ]
 
 
 def _is_for(flow: Flow, stub: Step, test: str, answer: Step) -> bool:

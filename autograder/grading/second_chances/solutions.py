@@ -48,13 +48,15 @@ def with_solution(flow: Flow, test: str, solution: Solution, after: Iterable[Sol
         )
 
     replaced = list(filter(is_replaced, flow.steps[: region.stop]))
+    copied = {step.code.digest for step in replaced if step.code.defines_code}
+    copies = [step for step in flow.steps[region.stop :] if step.code.digest in copied]  # pasted again further down
     cells = [text for each in (*after, solution) for text in _tidily(each, provided_reads)]
     cells += [f"{alias} = {name}" for alias, name in aliases.items()]
     last_cell = [step for step in replaced if step.span.cell == replaced[-1].span.cell]
     # The student's other name for the answer must be bound before the solution takes it over.
     first = last_cell[-1 if aliases else 0].span if last_cell else None
     place = (first.cell, first.first) if first else flow.place(region.stop)
-    return insert(leave_out(flow.draft, (step.span for step in replaced)), *place, map(new_cell, cells))
+    return insert(leave_out(flow.draft, (step.span for step in replaced + copies)), *place, map(new_cell, cells))
 
 
 def _tidily(solution: Solution, still_needed: set[str]) -> list[str]:
