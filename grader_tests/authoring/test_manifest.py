@@ -70,6 +70,11 @@ def test_master_fills_the_manifest(tmp_path):
     assert "shapes.py" in compiled.editions[0].handout.cells[-2].source
 
 
+def test_notebooks_own_title_is_no_questions(tmp_path):
+    text = "#%% markdown\n# Squares\n#%% question q1 1\nx = 1  # SOLUTION\n#%% test\nx"
+    assert described(tmp_path, text)[0].questions[0].title == {}
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
