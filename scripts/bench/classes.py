@@ -16,8 +16,9 @@ from autograder.common.files import write_tree
 
 ROOT = Path(__file__).resolve().parents[2]
 LAB, WORKSHOP = "logistic_lab", "classification_workshop"
-# These spend seconds of the student's own in Python loops over the 824 rows, under any grader.
-_ROW_BY_ROW = ("loop", "loop over rows", "vectorised branches", "vectors only")
+# These spend seconds of the student's own under any grader: in Python loops over the 824 rows, or in
+# scikit-learn's checks at each step of the descent.
+_ROW_BY_ROW = ("loop", "loop over rows", "vectorised branches", "vectors only", "scikit-learn")
 _WRONG_SHARE = 0.1  # of answers, so that more than half of the notebooks have a mistake
 _PANDAS_MISTAKES = (
     ("dropna()", "fillna(0)"),

@@ -43,6 +43,7 @@ class ExitCalled(SystemExit):
 class NotebookShell(ZMQInteractiveShell):
     displayhook_class: Any = Type(display.ResultHook)
     display_pub_class: Any = Type(display.Publisher)
+    is_autograder = True  # so `gradekit` leaves `forbid:` to the trusted process
     observer: StatementObserver | None = None
     last_error: BaseException | None = None
     _depth = 0

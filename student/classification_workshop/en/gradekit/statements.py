@@ -5,11 +5,12 @@ import hashlib
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_LONGEST_REMEMBERED = 5000
 _TIMED = re.compile(r"(?<!%)%time +")
 _MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?(?:!(?!=)|%%?[A-Za-z]).*|[\w.]+\?+ *)$", re.M)
 CHANGING_METHODS = re.compile(
@@ -88,6 +89,17 @@ class Statement:
             if not any(node.id in scope for scope in scopes)
         }
 
+    @cached_property
+    def members(self) -> set[str]:
+        """The methods and attributes of the classes that it defines."""
+        found: set[str] = set()
+        for node in ast.walk(self.node):
+            if isinstance(node, ast.ClassDef):
+                found.update(each.name for each in node.body if isinstance(each, ast.FunctionDef))
+            elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self":
+                found.update([node.attr] if isinstance(node.ctx, ast.Store) else [])
+        return found
+
     def affects(self, name: str) -> bool:
         return name in self.binds or name in self.changes
 
@@ -111,7 +123,18 @@ class Statement:
 
 
 def statements(cells: Iterable[str]) -> list[Statement]:
-    return [Statement(node, at) for at, source in enumerate(cells) for node in parse(source)]
+    found: list[Statement] = []
+    for at, source in enumerate(cells):
+        found += (_remembered if len(source) < _LONGEST_REMEMBERED else _in_cell)(source, at)
+    return found
+
+
+def _in_cell(source: str, at: int) -> list[Statement]:
+    return [Statement(node, at) for node in parse(source)]
+
+
+# Each question reads the same cells, and a class has most of its cells in common.
+_remembered = lru_cache(maxsize=512)(_in_cell)
 
 
 Scopes = tuple[dict[str, str | ast.expr | None], ...]

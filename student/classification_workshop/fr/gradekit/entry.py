@@ -13,7 +13,8 @@ def enter(question: str, env: Namespace) -> None:
     current.question, current.env = question, env
     current.to_replay.clear()
     entry = outline().questions.get(question)
-    if entry and entry.forbid and (shell := jupyter_shell()):
+    shell = jupyter_shell()
+    if entry and entry.forbid and shell and not getattr(shell, "is_autograder", False):
         from .rules import first_breach  # here, so that grading does not load it for each submission
 
         cells = shell.history_manager.input_hist_raw

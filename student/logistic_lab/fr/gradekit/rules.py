@@ -66,11 +66,7 @@ class _Code:
                 self.touched[name].append(at)
             if isinstance(path := statement.binds.get("*"), str):
                 self.starred.append(path.removesuffix(".*"))
-            for node in ast.walk(statement.node):
-                if isinstance(node, ast.ClassDef):
-                    self.members.update(each.name for each in node.body if isinstance(each, ast.FunctionDef))
-                elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self":
-                    self.members.update([node.attr] if isinstance(node.ctx, ast.Store) else [])
+            self.members |= statement.members
 
     def path_of(self, node: ast.AST | None, scopes: Scopes, at: int) -> str | None:
         """The dotted path of the import or builtin that an expression stands for, if it stands for one."""
