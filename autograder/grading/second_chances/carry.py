@@ -4,9 +4,9 @@ A run that holds a solution could quote it, so only its passes and fails are kep
 solution it holds, nor for one that the student did not attempt.
 """
 
-from collections.abc import Sequence
-
+from autograder.grading.reading.draft import Span, leave_out
 from autograder.grading.reading.flow import Flow
+from autograder.grading.reading.steps import Step
 from autograder.grading.runs import Run
 from autograder.grading.scoresheet import Scored, Scoresheet
 from autograder.grading.second_chances.solutions import solutions, with_solution
@@ -42,23 +42,26 @@ def carry_forward(sheet: Scoresheet, flow: Flow) -> dict[str, list[str]]:
         if not later:
             continue
         fair = _judge_again(sheet, flow, solved, mistaken, later)
-        refreshed = _feeders(sheet, solved)
-        later_still = [
-            each for each in later if each in sheet.failing and all(each in feeds.get(one, ()) for one in refreshed)
-        ]
-        if fair is None and refreshed and later_still:  # the student may have spoilt a right answer after its check
-            fair = _judge_again(sheet, flow, solved, mistaken, later_still, refreshed)
+        if fair is None and (spoilers := _spoilers(sheet, flow, solved)):
+            tidied = sheet.flow(leave_out(flow.draft, spoilers))
+            fair = _judge_again(sheet, tidied, solved, mistaken, later)
         tried |= dict.fromkeys(later, mistaken)
         in_vain = (in_vain | set(later)) - set(fair or ())
     return {test: mistaken for test, mistaken in tried.items() if test not in in_vain}
 
 
-def _feeders(sheet: Scoresheet, solved: list[str]) -> list[str]:
-    """The other questions whose results these solutions start from."""
-    known = solutions(sheet.context.bundle)
-    needs = {name for test in solved for name in known[test].needs}
-    above = list(known)[: list(known).index(solved[0])]
-    return [test for test in above if known[test].results & needs - known[test].needs]
+def _spoilers(sheet: Scoresheet, flow: Flow, solved: list[str]) -> list[Span]:
+    """The student's statements that answer nothing, but change what these solutions start from."""
+    known, start = solutions(sheet.context.bundle), flow.check(flow.order[0])
+
+    def spoils(step: Step, names: frozenset[str]) -> bool:
+        owner = flow.owner(step)
+        asked_for = flow.answers(owner) if owner and step.at < flow.check(owner) else frozenset()
+        return step.is_own and not step.code.is_import and bool(step.code.touches & (names - asked_for))
+
+    return [
+        step.span for test in solved for step in flow.steps[start : flow.check(test)] if spoils(step, known[test].needs)
+    ]
 
 
 def _with_prerequisites(sheet: Scoresheet, flow: Flow, mistaken: list[str]) -> list[str]:
@@ -72,19 +75,13 @@ def _with_prerequisites(sheet: Scoresheet, flow: Flow, mistaken: list[str]) -> l
 
 
 def _judge_again(
-    sheet: Scoresheet,
-    flow: Flow,
-    solved: list[str],
-    mistaken: list[str],
-    later: list[str],
-    refreshed: Sequence[str] = (),
+    sheet: Scoresheet, flow: Flow, solved: list[str], mistaken: list[str], later: list[str]
 ) -> list[str] | None:
     """Return the later questions that did start from the right values; None if a solution failed in this notebook."""
     bundle = sheet.context.bundle
     known = solutions(bundle)
     for test in reversed(solved):
-        after = [known[each] for each in refreshed if test == solved[0]]
-        flow = sheet.flow(with_solution(flow, test, known[test], after))
+        flow = sheet.flow(with_solution(flow, test, known[test]))
     changed = {name for test in solved for name in known[test].results}
     for step in flow.steps:  # what the provided cells and later answers make of those names changes too
         changed |= step.code.touches if step.code.reads & changed else set()

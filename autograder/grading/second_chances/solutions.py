@@ -31,8 +31,8 @@ def solutions(bundle: Bundle) -> dict[str, Solution]:
     return {entry.name: _solution(bundle, entry) for entry in bundle.entries if entry.solution}
 
 
-def with_solution(flow: Flow, test: str, solution: Solution, after: Iterable[Solution] = ()) -> Draft:
-    """The student's helpers and imports stay. The solutions in `after` are run just before this one."""
+def with_solution(flow: Flow, test: str, solution: Solution) -> Draft:
+    """The student's helpers and imports stay."""
     region = flow.region(test)
     provided_reads = {name for step in flow.steps if step.cell.is_given for name in step.code.reads}
     results = set(solution.results | (solution.working & provided_reads))
@@ -50,8 +50,7 @@ def with_solution(flow: Flow, test: str, solution: Solution, after: Iterable[Sol
     replaced = list(filter(is_replaced, flow.steps[: region.stop]))
     copied = {step.code.digest for step in replaced if step.code.defines_code}
     copies = [step for step in flow.steps[region.stop :] if step.code.digest in copied]  # pasted again further down
-    cells = [text for each in (*after, solution) for text in _tidily(each, provided_reads)]
-    cells += [f"{alias} = {name}" for alias, name in aliases.items()]
+    cells = [*_tidily(solution, provided_reads), *(f"{alias} = {name}" for alias, name in aliases.items())]
     last_cell = [step for step in replaced if step.span.cell == replaced[-1].span.cell]
     # The student's other name for the answer must be bound before the solution takes it over.
     first = last_cell[-1 if aliases else 0].span if last_cell else None
