@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from autograder.grading.context import Context
 from autograder.model.result import CellError, Outcome, Output, Stop
 from autograder.model.work import Work
+from autograder.otter import testfiles
 from autograder.runtime.supervisor.budget import Budget
 from autograder.runtime.supervisor.execution import Execution, Place, Stopped
 from autograder.runtime.supervisor.plan import make_plan
@@ -175,7 +176,7 @@ class _Replay:
         else:
             seal = self._seal(has_stalled) if self._context.questions[test].sealed else None
             source = (self._tests.public_sources or self._context.bundle.tests)[test]
-            execution.tell_student(messages.RunCases(test, cases, source, seal))
+            execution.tell_student(messages.RunCases(test, cases, source, seal, testfiles.compiled(source, test)))
         for _ in cases:
             sender = execution.judge if is_judged else execution.student
             while isinstance(report := execution.receive(sender), messages.Unsupported):

@@ -40,7 +40,9 @@ def _folder(files: Sequence[File], stamps: Sequence[File], assignment: str) -> s
     """The assignment's: the only one, or the one that has its name, or else a notebook of that name."""
     folders = {each.parts[1] for each in stamps}
     named = {folder for folder in folders if fold(folder) == fold(assignment)}
-    holding = {each.parts[1] for each in files if fold(PurePosixPath(each.parts[-1]).stem) == fold(assignment)}
+    notebooks = {(each.parts[1], PurePosixPath(each.parts[-1]).stem) for each in files}
+    # One notebook of several is named after both, as in "ps1 problem1".
+    holding = {folder for folder, stem in notebooks if fold(assignment) in (fold(stem), fold(f"{folder} {stem}"))}
     for choice in (folders, named, holding & folders):
         if len(choice) == 1:
             return choice.pop()

@@ -5,11 +5,14 @@ process on the real objects.
 """
 
 import copy
+import functools
 import importlib
 import importlib.machinery
 import importlib.util
+import marshal
 import os
 import sys
+import warnings
 from types import ModuleType
 from typing import Any
 
@@ -32,12 +35,24 @@ def import_lean_otter(folder: str | None) -> ModuleType:
     return package
 
 
-def load(source: str, stem: str) -> Any:
+@functools.lru_cache(maxsize=256)
+def compiled(source: str, stem: str) -> bytes:
+    """For `load` in another process, which would otherwise compile each test file for each submission."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return importlib.util.MAGIC_NUMBER + marshal.dumps(compile(source, f"./tests/{stem}.py", "exec"))
+    except SyntaxError:  # the course's Python may be newer than ours
+        return b""
+
+
+def load(source: str, stem: str, ready: bytes = b"") -> Any:
     from otter.test_files import ExceptionTestFile, OKTestFile
 
     path = f"./tests/{stem}.py"
     defined: dict[str, Any] = {}
-    exec(code := compile(source, path, "exec"), defined)
+    magic = importlib.util.MAGIC_NUMBER
+    code = marshal.loads(ready[len(magic) :]) if ready.startswith(magic) else compile(source, path, "exec")
+    exec(code, defined)
     # Otter 2 wrote no OK_FORMAT line.
     if defined.get("OK_FORMAT", "test" in defined):
         return OKTestFile.from_spec(defined["test"], path=path)

@@ -144,7 +144,7 @@ _WORDS: dict[Kind, tuple[tuple[str, str], tuple[str, str]]] = {
     "public only": (
         (
             "{questions} réussit tous les tests publics, et aucun test caché.",
-            "{questions} passes every public test, and no hidden one.",
+            "Every public test passes, and no hidden one, on {questions}.",
         ),
         _READ,
     ),

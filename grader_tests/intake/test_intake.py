@@ -20,6 +20,7 @@ from autograder.common.files import read_tree, write_tree
 from autograder.intake.discover import Intake
 from autograder.intake.items import Item
 from autograder.intake.notebook import read_notebook
+from autograder.lms import nbgrader
 from autograder.lms.systems import read_download
 from autograder.model.limits import Limits
 from autograder.otter.archive import Bundle
@@ -294,6 +295,11 @@ def test_nbgrader_tree_gives_this_assignment_and_its_times(small, take_in, root)
     assert (ada.who, ada.file, ada.problem) == ("ada", f"{root}ada/small/course.ipynb", None)
     assert [each.submitted.astimezone(UTC).hour for each in (ada, bob)] == [20, 0]
     assert (cy.id, cy.problem.kind) == ("nbgrader:cy", "no submission")
+
+
+def test_nbgrader_assignment_of_several_notebooks_is_told_by_folder_and_notebook():
+    files = [Item(("ada", folder, name)) for folder in ("ps1", "ps2") for name in ("timestamp.txt", "problem1.ipynb")]
+    assert nbgrader._folder(files, files[::2], "ps2 problem1") == "ps2"
 
 
 def test_nbgrader_tree_that_does_not_name_the_assignment_is_refused(small, take_in):

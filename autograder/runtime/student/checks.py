@@ -49,7 +49,7 @@ class Checks:
         try:
             if order.seal:
                 self._unseal(order.seal)
-            test_file = testfiles.load(order.source, order.test)
+            test_file = testfiles.load(order.source, order.test, order.compiled)
         except Exception as error:  # it imports the student's module, which is missing or broken
             for _ in order.cases:
                 send_report(self._control, Outcome(False, f"{type(error).__name__}: {conditions.text_of(error)}"))

@@ -73,6 +73,7 @@ class RunCases:
     cases: list[int]
     source: str
     seal: Seal | None = None
+    compiled: bytes = b""
 
 
 @dataclass

@@ -180,7 +180,7 @@ document.addEventListener("keydown", (event) => {
     byId("notebook").close();
   } else if (document.querySelector("dialog[open]")) {
     return;
-  } else if (busy && !event.ctrlKey && !event.metaKey && (event.key.length === 1 || event.key === "Enter")) {
+  } else if (busy && (event.key === "Enter" || (event.key.length === 1 && !event.ctrlKey && !event.metaKey))) {
     event.preventDefault();
     if (answer && !event.repeat) early.push(event);
   } else if (press(event)) event.preventDefault();
