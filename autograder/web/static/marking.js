@@ -29,6 +29,7 @@ function drawState() {
   const [text, style] = problem ? [problem, "error"]
     : isDirty() ? [t("Not saved yet: press Enter."), "soft"]
     : entry ? (busy && !entry.problem ? [t("Saving…"), "soft"] : [t("Not saved: see the notice above."), "error"])
+    : answer?.isAwaited ? [t("Saving…"), "soft"]
     : [answer?.saved ?? "", "good"];
   if (byId("state").textContent !== text) byId("state").textContent = text;
   byId("state").className = style;
@@ -44,6 +45,7 @@ function drawParts(parts) {
 }
 
 function show(next) {
+  const isCommenting = next.key === answer?.key && document.activeElement.matches("textarea");
   if (next.key !== answer?.key) byId("answer").scrollTop = 0;
   answer = next;
   drawParts(next.parts);
@@ -63,7 +65,7 @@ function show(next) {
   if (draft) form.write(draft.typed);
   keepDraft();
   byId("mark").elements.points.placeholder = next.automatic;
-  form.focus();
+  if (!isCommenting) form.focus(); // or the rest of a comment would be typed into the points
   if (draft) outbox.flush(); // so that it is no longer listed as left behind
 }
 
