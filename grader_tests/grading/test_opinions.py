@@ -114,7 +114,7 @@ def test_tidy_notebook_runs_once(grade, monkeypatch):
     runs, run = [], Runner.run
     monkeypatch.setattr(Runner, "run", lambda *given, **options: runs.append(1) or run(*given, **options))
     assert grade(ours(function_test(ROWS)), PAIRS["independent rows"][1], CHECK).scores == {"q": 1}
-    assert grade(stock(doctest(">>> x\n1")), "x = 1", CHECK).scores == {"q": 1}
+    assert grade(stock(doctest(">>> x\n1")), "x = 1", CHECK, "x = 2").scores == {"q": 1}
     assert len(runs) == 2
 
 

@@ -4,6 +4,7 @@ import builtins
 import contextlib
 import importlib
 import re
+import resource
 import socket
 import sys
 from collections.abc import Callable
@@ -18,6 +19,8 @@ from autograder.runtime.student.answering import Answerer
 from autograder.runtime.wire.messages import AnswerJudge, Resume, RunCases, Seal, receive_order, send_report
 
 Namespace = dict[str, Any]
+_WORD = re.compile(r"\w+")
+_MOST_KILOBYTES_TO_KEEP_VALUES = 400_000  # of the whole process: keeping them must not bring it to its limit
 
 
 class Checks:
@@ -26,13 +29,14 @@ class Checks:
     ) -> None:
         self._control, self._answerer, self._folder, self._settle = control, answerer, folder, settle
         self._judged: dict[str, Namespace] = {}
+        self._tested: dict[str, Namespace] = {}
         self._libraries: Namespace | None = None
 
     def obey(self, namespace: Namespace) -> None:
         """Until the supervisor lets the notebook go on."""
         while not isinstance(order := receive_order(self._control), Resume):
             if isinstance(order, AnswerJudge):
-                self._judged[order.test] = self._answerer.serve(namespace) or {}
+                self._judged[order.test] = self._answerer.serve(self._as_when_tested(order.test, namespace))
             else:
                 with conditions.working_in(self._folder):
                     self._run(order, namespace)
@@ -45,7 +49,18 @@ class Checks:
             if any(namespace.get(name) is not value for name, value in seen.items())
         ]
 
+    def _as_when_tested(self, test: str, namespace: Namespace) -> Namespace:
+        """With a stock zip the judge comes at the end, when later cells may have reused a variable's name."""
+        earlier = {
+            name: value for name, value in self._tested.get(test, {}).items() if namespace.get(name) is not value
+        }
+        return namespace | earlier if earlier else namespace
+
     def _run(self, order: RunCases, namespace: Namespace) -> None:
+        if not order.seal and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < _MOST_KILOBYTES_TO_KEEP_VALUES:
+            self._tested[order.test] = {
+                name: namespace[name] for name in namespace.keys() & _WORD.findall(order.source)
+            }
         try:
             if order.seal:
                 self._unseal(order.seal)
