@@ -9,6 +9,7 @@ from autograder.model.assignment import Assignment
 from autograder.model.result import CellError, Result
 from autograder.model.work import Work
 from autograder.otter.outline import Outline
+from autograder.otter.source import checked_questions
 from autograder.views.reasons import Reason
 from autograder.views.words import say, titles
 
@@ -66,9 +67,13 @@ class Faults:
 
     def _question(self, cell: int) -> str:
         place = say("before the questions", self._language) if self._spans else ""
+        # Spans overlap where a question has no text of its own, and then the checks above tell them apart.
+        around = [name for name, span in self._spans.items() if cell - 1 in span]
+        checked = {name for above in self._work.cells[: cell - 1] for name in checked_questions(above.source)}
+        if around:
+            name = next((each for each in around if each not in checked), around[-1])
+            return self._titles.get(name, name)
         for name, span in self._spans.items():
-            if cell - 1 in span:
-                return self._titles.get(name, name)
             if cell > span.stop:
                 place = say("after", self._language, title=self._titles.get(name, name))
         return place

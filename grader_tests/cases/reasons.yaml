@@ -20,6 +20,9 @@ a near name:
   edits: {room: "def per_room_fn(price, rooms):\n    return round(price / rooms), rooms"}
   room: {kind: near name, name: per_room, near_name: per_room_fn}
   says: [defines per_room_fn, looks for per_room]
+an answer inside another function, which is no near name:
+  edits: {room: "def main():\n    def per_room(price, rooms):\n        return round(price / rooms), rooms"}
+  room: {kind: undefined, name: per_room}
 a text cell:
   edits: {year: TEXT RIGHT}
   year: {kind: text cell, code: "yearly = 12 * Lease(1200, 2).share()"}

@@ -2,10 +2,13 @@
 
 import json
 
+from autograder.model.assignment import Assignment
 from autograder.model.diagnosis import Diagnosis
+from autograder.model.manifest import Manifest, QuestionEntry
 from autograder.model.result import CellError, Result
 from autograder.model.work import Cell, Work
-from autograder.views.faults import without_our_paths
+from autograder.views.faults import Faults, without_our_paths
+from autograder.views.reasons import Reason
 from support import members_of, zipped
 
 HINTED = Result(diagnoses={"second": Diagnosis("wrong value", "triple", hint={"en": "Try a negative number."})})
@@ -74,3 +77,10 @@ def test_a_file_with_no_language_gets_that_of_the_class(room):
     room.grade()
     page = room.feedback("empty.ipynb")
     assert ("Your file is empty" in page, "Votre" in page) == (True, False)
+
+
+def test_a_question_with_no_text_of_its_own_is_told_by_the_checks_above():
+    manifest = Manifest("hw", [QuestionEntry("q1", 0, 0), QuestionEntry("q2", 0, 0)], [])
+    work = Work("hw.ipynb", [Cell("code", text) for text in ("a = 1", 'grader.check("q1")', "b = 1 / 0")])
+    faults = Faults(Assignment("hw", "", [], manifest), work, "en")
+    assert [faults.placed(Reason(""), cell, 0).where for cell in (1, 3)] == ["q1", "q2"]

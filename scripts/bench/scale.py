@@ -21,7 +21,6 @@ def commands(folder: Path, count: int | None) -> None:
         "--help": (_AUTOGRADER, "--help"),
         "new": (_AUTOGRADER, "new", folder / "week1"),
         "build (lab, both languages)": (_AUTOGRADER, "build", master, "-o", folder / "ours"),
-        "otter assign (lab, as one language)": (BIN / "otter", "assign", master, folder / "theirs"),
         "audit (lab)": (_AUTOGRADER, "audit", master),
     }
     for label, command in singles.items():

@@ -42,8 +42,9 @@ def near_name(flow: Flow, name: str) -> tuple[Step, str] | None:
     in_place = [each for each, step in spare.items() if step.at in flow.region(asker)]
     found = [each for each in spare if _resembles(each, name, is_in_place=each in in_place)]
     if not found and not flow.touching(name) and flow.answers(asker) == {name} & flow.targets[asker].returning:
-        # The stub itself was renamed, if its place holds a single function.
-        found = [each for each in in_place if spare[each].code.defines_code and len(in_place) == 1]
+        # The stub itself was renamed, if its place holds a single function, which does not just wrap the answer.
+        is_nested = any(re.search(rf"\bdef +{name}\b", cell.code) for cell in flow.draft)
+        found = [each for each in in_place if spare[each].code.defines_code and len(in_place) == 1 and not is_nested]
     return (spare[found[0]], found[0]) if len(found) == 1 else None
 
 
