@@ -111,7 +111,15 @@ async function commit({ confirming = false } = {}) {
   return !unsent();
 }
 
-const load = async (values) => show(await ask("api/answer", values));
+async function load(values) {
+  const waiting = outbox.entries();
+  const next = await ask("api/answer", values);
+  // A mark that was stored meanwhile may be missing from this reply.
+  const left = new Set(outbox.entries().map((entry) => entry.action));
+  if (waiting.some((entry) => entry.key === next.key && !left.has(entry.action))) return load({ key: next.key });
+  show(next);
+}
+
 const move = (to, options) => act(async () => (await commit(options)) && load({ move: to }));
 
 function undo() {
