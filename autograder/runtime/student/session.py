@@ -143,7 +143,9 @@ class Session:
             lines = [error.lineno or 1]
         line = lines[-1] + self._blank_lines if lines else self._line
         message = conditions.text_of(error).replace(self._folder, ".")[:1000]
-        report = CellError(self._cell, line, type(error).__name__, message, self._line, failures.frames(error))
+        # From Python 3.13, a bracket left open raises a private kind of SyntaxError.
+        kind = type(error).__name__.replace("_IncompleteInputError", "SyntaxError")
+        report = CellError(self._cell, line, kind, message, self._line, failures.frames(error))
         send_report(self._control, report)
 
     def _limit_behind(self, error: BaseException, modules: set[object]) -> str:
