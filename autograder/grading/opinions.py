@@ -76,8 +76,10 @@ def _real_opinion(runner: Runner, tests: Tests, run: Run) -> tuple[Outcomes, lis
     )
     if not disputed:
         return run.at_the_end, run.stops
-    in_place = Tests(in_process=tests.in_process | judged, last_checks=run.checks, has_stalled=bool(run.stops))
-    again = runner.apart().run(replace(in_place, until=disputed))
+    in_place = Tests(
+        in_process=tests.in_process | judged, last_checks=run.checks, until=disputed, has_stalled=bool(run.stops)
+    )
+    again = runner.apart().run(in_place)
     is_last = {test for test in judged if again.outcomes[test] and again.checks[test] == run.checks[test]}
     real = run.at_the_end.copy()
     real.update({test: again.outcomes[test] for test in disputed | is_last})

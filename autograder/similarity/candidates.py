@@ -45,5 +45,5 @@ def candidates(corpus: Corpus) -> set[tuple[int, int]]:
 
 def _combinations(document: Document) -> list[int]:
     """Answers that are each common can still be rare together."""
-    answers = sorted(document.answers().items())
+    answers = sorted(document.answers.items())
     return [hash(tuple(answers[at : at + size])) for size in (2, 4) for at in range(len(answers) - size + 1)]

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -28,6 +29,7 @@ class Document:
     # By section, the weight of each trait: what a copy of it would share.
     totals: dict[tuple[int, str], float] = field(default_factory=lambda: defaultdict(float))
 
+    @cached_property
     def answers(self) -> dict[str, int]:
         """A fingerprint of each question's code as a whole."""
         shapes: dict[str, set[Feature]] = defaultdict(set)

@@ -29,7 +29,7 @@ _LONG_RUN = 40  # rare phrases or lines, which count however much else the answe
 class Scales:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        answers = Counter(answer for document in corpus.documents for answer in document.answers().items())
+        answers = Counter(answer for document in corpus.documents for answer in document.answers.items())
         alone = Counter(question for (question, _), count in answers.items() if count == 1)
         answered = Counter(question for question, _ in answers.elements())
         # Where most answers are unlike any other, a second shared line is news. Among a few stock answers it is not.

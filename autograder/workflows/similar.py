@@ -29,7 +29,7 @@ def find_similar(
     from autograder.similarity.corpus import Corpus
 
     manifest, entries = book.assignment().manifest, _entries(book)
-    handout = set() if manifest else likely_handout(book.work(entry.work) for entry in entries)
+    handout = _handout(book, entries)
     works = itertools.chain(
         _solution(manifest, solution, handout),
         _works(book, entries, handout, "class"),
@@ -56,6 +56,10 @@ def _entries(book: Gradebook) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.submission.file)
 
 
+def _handout(book: Gradebook, entries: list[Entry]) -> set[int]:
+    return set() if book.assignment().manifest else likely_handout(book.work(entry.work) for entry in entries)
+
+
 def _works(book: Gradebook, entries: list[Entry], handout: set[int], source: Source) -> Iterator[Compared]:
     assignment = book.assignment()
     prefix = "" if source == "class" else f"{book.folder.as_posix()}: "
@@ -75,8 +79,7 @@ def _earlier(folder: Path, current: Path) -> Iterator[Compared]:
         raise InputError(f"--earlier {folder} is this class itself: give the OUT of another term")
     with Gradebook(folder) as book:
         entries = _entries(book)
-        handout = set() if book.assignment().manifest else likely_handout(book.work(each.work) for each in entries)
-        yield from _works(book, entries, handout, "earlier")
+        yield from _works(book, entries, _handout(book, entries), "earlier")
 
 
 def _solution(manifest: Manifest | None, path: Path | None, handout: set[int]) -> Iterator[Compared]:
