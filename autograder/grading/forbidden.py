@@ -1,6 +1,6 @@
 """Applies each question's `forbid:` to a submission's source, where nothing that the student runs can interfere."""
 
-from autograder.kit import outline
+from autograder.kit.handout import FILE_NAME, Handout
 from autograder.kit.rules import Breach, first_breach
 from autograder.model.work import Work
 from autograder.otter import source
@@ -12,7 +12,7 @@ def breaches(bundle: Bundle, work: Work) -> dict[str, Breach]:
     questions = [entry.name for entry in bundle.entries if entry.forbid]
     if not questions:
         return {}
-    described = outline.Outline.parse(bundle.files[f"gradekit/{outline.FILE_NAME}"])
+    handout = Handout.parse(bundle.files[f"gradekit/{FILE_NAME}"])
     cells = [cell.source if cell.kind == "code" and not cell.ignored else "" for cell in work.cells]
     last_checks = {name: at + 1 for at, text in enumerate(cells) for name in source.checked_questions(text)}
 
@@ -21,5 +21,5 @@ def breaches(bundle: Bundle, work: Work) -> dict[str, Breach]:
         data = work.files.get(f"{path}.py", work.files.get(f"{path}/__init__.py"))
         return None if data is None else data.decode("utf-8-sig", "replace")
 
-    found = {name: first_breach(described, name, cells[: last_checks.get(name)], read_module) for name in questions}
+    found = {name: first_breach(handout, name, cells[: last_checks.get(name)], read_module) for name in questions}
     return {name: breach for name, breach in found.items() if breach}

@@ -1,7 +1,7 @@
 """The first line of every built test."""
 
 from . import words
-from .context import FOLDER, Namespace, current, jupyter_shell, outline
+from .context import FOLDER, Namespace, current, handout, jupyter_shell
 from .mistake import Mistake
 
 
@@ -12,14 +12,14 @@ def enter(question: str, env: Namespace) -> None:
     """
     current.question, current.env = question, env
     current.to_replay.clear()
-    entry = outline().questions.get(question)
     shell = jupyter_shell()
-    if entry and entry.forbid and shell and not getattr(shell, "is_autograder", False):
-        from .rules import first_breach  # here, so that grading does not load it for each submission
+    if not shell or getattr(shell, "is_autograder", False):
+        return
+    from .rules import first_breach  # here, so that grading does not load it for each submission
 
-        cells = shell.history_manager.input_hist_raw
-        if breach := first_breach(outline(), question, cells, _read_module):
-            raise Mistake("forbidden", words.FORBIDDEN.fill(rule=breach.rule), {words.YOUR_LINE: breach.code})
+    entry, cells = handout().questions.get(question), shell.history_manager.input_hist_raw
+    if entry and entry.forbid and (breach := first_breach(handout(), question, cells, _read_module)):
+        raise Mistake("forbidden", words.FORBIDDEN.fill(rule=breach.rule), {words.YOUR_LINE: breach.code})
 
 
 def _read_module(name: str) -> str | None:

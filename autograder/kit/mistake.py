@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from . import words
-from .context import FOLDER, language, outline
+from .context import FOLDER, handout, language
 from .errors import explain
 from .show import shorten
 from .words import Hint, Text, joined, say
@@ -90,7 +90,7 @@ def own_line(error: BaseException) -> str:
     for frame, number in traceback.walk_tb(error.__traceback__):
         code, module = frame.f_code, frame.f_globals.get("__name__")
         is_cell = module == "__main__" and not code.co_filename.startswith("<doctest")
-        is_module = Path(code.co_filename).parent == FOLDER and module not in outline().provided_modules
-        if (is_cell or is_module) and code.co_name not in outline().provided_names:
+        is_module = Path(code.co_filename).parent == FOLDER and module not in handout().provided_modules
+        if (is_cell or is_module) and code.co_name not in handout().provided_names:
             found = linecache.getline(code.co_filename, number).strip() or found
     return found

@@ -1,6 +1,7 @@
 """Finds a question's place in a student's notebook, whatever was deleted or stripped from it."""
 
 import bisect
+import functools
 import hashlib
 from collections import Counter
 
@@ -8,6 +9,7 @@ from autograder.model.manifest import Manifest, QuestionEntry
 from autograder.model.work import Cell
 
 
+@functools.lru_cache(maxsize=512)  # a class has most of its cells in common
 def digest(source: str) -> str:
     return hashlib.sha256("".join(source.split()).encode()).hexdigest()[:12]
 

@@ -7,11 +7,12 @@ A dead statement adds fingerprints, but changes none of the others.
 
 import ast
 import builtins
+import contextlib
 import re
-import warnings
 from dataclasses import dataclass, field
 
-_MAGIC = re.compile(r"^([ \t]*)[%!].*", re.M)
+from autograder.kit.cells import parse
+
 _BLANK = hash("a name")
 _COMMUTATIVE = (ast.Add, ast.Mult, ast.BitAnd, ast.BitOr)
 _MIRRORED: dict[type, type] = {ast.Gt: ast.Lt, ast.GtE: ast.LtE}
@@ -31,13 +32,12 @@ class Fingerprints:
 
 def fingerprints(source: str) -> Fingerprints:
     reader = _Reader()
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            reader.block(ast.parse(_MAGIC.sub(r"\1pass", source)).body, {}, 0)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):  # broken code is copied too
-        lines = (re.sub(r"#.*|\s", "", line) for line in source.split("\n"))
-        return Fingerprints({hash(line): (number, number) for number, line in enumerate(lines, 1) if len(line) > 8})
-    return reader.found
+    with contextlib.suppress(RecursionError, ValueError):
+        if statements := parse(source):
+            reader.block(statements, {}, 0)
+            return reader.found
+    lines = (re.sub(r"#.*|\s", "", line) for line in source.split("\n"))  # broken code is copied too
+    return Fingerprints({hash(line): (number, number) for number, line in enumerate(lines, 1) if len(line) > 8})
 
 
 class _Reader:

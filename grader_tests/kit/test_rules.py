@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.kit.outline import Outline, Question
+from autograder.kit.handout import Handout, Question
 from autograder.kit.rules import Breach, first_breach
 from autograder.kit.statements import statements
 
 PROVIDED = "import numpy as np\nfrom sklearn.datasets import load_iris\nX = load_iris().data\ndef show(v):\n    print(sorted(v))"
-OUTLINE = Outline(
+HANDOUT = Handout(
     {
         "ranks": Question(["ranked"]),
         "top": Question(["top"], forbid=["sort", "sorted", "sklearn", "while", "numpy.linalg"]),
@@ -21,7 +21,7 @@ OUTLINE = Outline(
 
 def breach(text, **modules):
     """`---` parts the cells."""
-    return first_breach(OUTLINE, "top", [PROVIDED, *text.split("\n---\n")], modules.get)
+    return first_breach(HANDOUT, "top", [PROVIDED, *text.split("\n---\n")], modules.get)
 
 
 @pytest.mark.parametrize(
@@ -120,17 +120,17 @@ def test_the_students_modules_are_followed(text):
 
 
 def test_a_breach_costs_only_the_first_question_that_forbids_it():
-    outline = Outline({name: Question([name], forbid=["sorted"]) for name in ("ranked", "top")})
+    handout = Handout({name: Question([name], forbid=["sorted"]) for name in ("ranked", "top")})
     cells = ["def ranked(v): return sorted(v)", "def top(v): return ranked(v)[:3]"]
-    assert first_breach(outline, "ranked", cells, {}.get).cell == 1
-    assert first_breach(outline, "top", cells, {}.get) is None
+    assert first_breach(handout, "ranked", cells, {}.get).cell == 1
+    assert first_breach(handout, "top", cells, {}.get) is None
 
 
 def test_a_table_changed_by_an_earlier_question_is_innocent():
-    outline = Outline({"order": Question(["table"]), "rank": Question(["table"], forbid=["sorted"])})
+    handout = Handout({"order": Question(["table"]), "rank": Question(["table"], forbid=["sorted"])})
     first = "table['a'] = sorted(table['a'])"
-    assert first_breach(outline, "rank", [first, "table['b'] = table['a']"], {}.get) is None
-    assert first_breach(outline, "rank", [first, "table['b'] = sorted(table['a'])"], {}.get).cell == 2
+    assert first_breach(handout, "rank", [first, "table['b'] = table['a']"], {}.get) is None
+    assert first_breach(handout, "rank", [first, "table['b'] = sorted(table['a'])"], {}.get).cell == 2
 
 
 @given(

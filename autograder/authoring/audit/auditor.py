@@ -9,9 +9,9 @@ from tqdm import tqdm
 
 from autograder.authoring.audit.catalogue import Answers, Trial
 from autograder.authoring.build.builder import proven
-from autograder.authoring.build.kit.code import test_nodes, words_of
 from autograder.authoring.build.master import Master
 from autograder.authoring.build.questions import is_hidden
+from autograder.authoring.build.shipping.code import test_nodes, words_of
 from autograder.common.errors import GraderError, InputError
 from autograder.common.text import counted, listing
 from autograder.grading.grader import Grader

@@ -12,7 +12,7 @@ from typing import Any
 
 from autograder.authoring.audit.table_mutants import table_replacements
 from autograder.authoring.build.markers import solution_lines
-from autograder.authoring.syntax import parse_cell
+from autograder.kit.cells import parse
 
 _SWAPS: dict[type, tuple[type, ...]] = {
     ast.Add: (ast.Sub,),
@@ -59,7 +59,7 @@ class Mutant:
 def mutants(source: str, neighbours: Mapping[str, str]) -> Iterator[Mutant]:
     """`neighbours` gives each column of the data another that could be taken for it."""
     marked = {at + 1 for at in solution_lines(source.split("\n"))}
-    tree = parse_cell(source)
+    tree = ast.Module(parse(source), [])
     original = ast.unparse(tree)
     for position, node in enumerate(ast.walk(tree)):
         if getattr(node, "lineno", 0) not in marked:

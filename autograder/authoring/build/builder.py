@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from autograder.authoring.build.compile import Compiled, compile_master
 from autograder.authoring.build.describe import draft_manifest, imported_modules
 from autograder.authoring.build.gradescope import may_differ, prove_with_otter_alone, report_differences, stock_trial
-from autograder.authoring.build.kit import reference
 from autograder.authoring.build.leaks import check_for_leaks
 from autograder.authoring.build.markers import check_markers
 from autograder.authoring.build.master import Master
@@ -19,6 +18,7 @@ from autograder.authoring.build.output import write_output
 from autograder.authoring.build.package import pack, pinned_environment
 from autograder.authoring.build.questions import check_questions
 from autograder.authoring.build.reader import read_master
+from autograder.authoring.build.shipping import reference
 from autograder.common.errors import GraderError, InputError
 from autograder.common.text import listing
 from autograder.model.limits import Limits

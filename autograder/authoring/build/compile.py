@@ -13,9 +13,9 @@ from typing import Any
 
 import nbformat
 
-from autograder.authoring.build.kit import shipping
 from autograder.authoring.build.master import Master
 from autograder.authoring.build.modules import module_stubs
+from autograder.authoring.build.shipping.files import is_supplied, ship, with_plain_checks
 from autograder.authoring.nbgrader import release
 from autograder.common.errors import InputError
 from autograder.common.files import read_tree, write_tree
@@ -70,7 +70,7 @@ def compile_master(master: Master) -> Compiled:
     stubs = module_stubs(master, support["files"], support["student_files"])
     # Stock Otter would put a file of the zip's `files` folder over the student's own.
     support["student_files"] |= {name: support["files"].pop(name) for name in stubs if name in support["files"]}
-    kit = shipping.ship(master, support)
+    kit = ship(master, support)
     editions, zips = [], []
     for language in master.languages or [""]:
         with tempfile.TemporaryDirectory() as scratch:
@@ -105,7 +105,7 @@ def _listed_files(master: Master, key: str) -> dict[str, bytes]:
         if entry in master.supplied:
             found[entry] = master.supplied[entry]
             continue
-        if not name.exists() and not shipping.is_supplied(master, entry):
+        if not name.exists() and not is_supplied(master, entry):
             master.problems.append(f"{entry}, in `{key}`, does not exist: add it, or take it off the list")
         for path in sorted(name.rglob("*")) if name.is_dir() else [name]:
             relative = path.relative_to(folder)
@@ -167,7 +167,7 @@ def _finished(master: Master, language: str, data: bytes) -> Any:
         if assign.ANSWER_TAG in cell.metadata.get("tags", []) and cell.source.startswith("<!--"):
             cell.metadata.pop("editable", None)  # Otter locks the text cell that it opens a question with
         if cell.cell_type == "code":
-            cell.source = shipping.with_plain_checks(cell.source, master, "fr" if is_french else "en")
+            cell.source = with_plain_checks(cell.source, master, "fr" if is_french else "en")
     return notebook
 
 

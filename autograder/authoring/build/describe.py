@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.authoring.build.compile import Compiled
-from autograder.authoring.build.kit.shipping import is_kit
 from autograder.authoring.build.master import Master, MasterCell, MasterQuestion, in_language
 from autograder.authoring.build.rubric import read_rubric
+from autograder.authoring.build.shipping.files import is_kit
 from autograder.authoring.build.titles import title
-from autograder.authoring.syntax import bound_names, parse_cell
+from autograder.kit.cells import parse
+from autograder.kit.statements import bindings
 from autograder.model.manifest import HandoutCell, Manifest, QuestionEntry, RestoredCell
 from autograder.otter import outline, source
 from autograder.runtime.supervisor.preload import safe_modules
@@ -40,8 +41,9 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
         if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and ast.unparse(node) in given):
             names = [(alias.asname or alias.name).partition(".")[0] for alias in node.names]
             imports += [ast.unparse(node)] if "*" in names or not mentioned.isdisjoint(names) else []
-        else:
-            answers.update(bound_names(node, with_imports=isinstance(node, ast.ImportFrom)))
+        else:  # an import inside `if` or `try` is of a library
+            is_own = isinstance(node, ast.ImportFrom)
+            answers.update(name for name, path in bindings([node]).items() if is_own or not isinstance(path, str))
     return Manifest(
         name=str(master.config.get("name") or ""),
         questions=entries,
@@ -109,7 +111,7 @@ def _names_in_tests(compiled: Compiled) -> set[str]:
 def _statements(notebook: Any) -> Iterator[ast.stmt]:
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            yield from parse_cell(cell.source).body
+            yield from parse(cell.source)
 
 
 def _outline(master: Master, compiled: Compiled) -> list[tuple[float, HandoutCell]]:
@@ -147,14 +149,7 @@ def _entry(master: Master, compiled: Compiled, question: MasterQuestion, positio
         name=question.name,
         first=sum(at < question.begin for at in positions),
         end=sum(at <= question.end for at in positions),
-        defines=sorted(
-            {
-                n
-                for cell in solution
-                if cell.is_code
-                for n in bound_names(parse_cell(cell.node.source), with_imports=True)
-            }
-        ),
+        defines=sorted(bindings(node for cell in solution if cell.is_code for node in parse(cell.node.source))),
         title={each.language: text for each in compiled.editions if (text := title(master, question, each.language))},
         solution=_code_of(solution, compiled.editions[0].solution),
         stub=list(dict.fromkeys(stubs)),

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from autograder.authoring.build.compile import Edition
-from autograder.authoring.build.kit.shipping import is_kit
 from autograder.authoring.build.markers import solution_lines
 from autograder.authoring.build.master import Master, MasterCell, in_language
 from autograder.authoring.build.questions import is_hidden, test_code
+from autograder.authoring.build.shipping.files import is_kit
 from autograder.common.errors import InputError
 from autograder.otter import assign
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.authoring.build.compile import Compiled, notebook_bytes
-from autograder.authoring.build.kit.shipping import is_kit
 from autograder.authoring.build.master import Master
 from autograder.authoring.build.reader import read_master
+from autograder.authoring.build.shipping.files import is_kit
 from autograder.common.errors import InputError
 from autograder.common.files import write_atomically
 from autograder.otter.archive import Bundle

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from autograder.authoring import kit
+from autograder import authoring
 from autograder.common.errors import InputError
 from autograder.common.files import read_tree, write_tree
 
@@ -20,7 +20,7 @@ def start_assignment(target: Path, example: str = EXAMPLES[0]) -> Path:
     folder = target if len(target.parts) > 1 else Path("assignments", name)
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists: choose another name")
-    files = read_tree(Path(kit.__file__).with_name("examples") / example)
+    files = read_tree(Path(authoring.__file__).with_name("examples") / example)
     files[f"{name}.ipynb"] = files.pop("master.ipynb").replace(b"ASSIGNMENT_NAME", name.encode())
     write_tree(folder, files)
     return folder / f"{name}.ipynb"

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from autograder.authoring.build.markers import solution_lines
 from autograder.authoring.build.master import Master, MasterCell
-from autograder.authoring.syntax import bound_names, parse_cell
+from autograder.kit.cells import parse
+from autograder.kit.statements import bindings
 from autograder.model.assignment import Question
 from autograder.model.result import CellError, Stop, Verdict
 from autograder.model.status import STOP_LABELS
@@ -97,8 +98,8 @@ def _environment_remedy(error: str) -> str:
 
 def _defines_from(source: str, line: int) -> bool:
     """Whether an answer could miss something that the cell did not get to define."""
-    rest = (node for node in parse_cell(source).body if (node.end_lineno or 0) >= line)
-    return any(name for node in rest for name in bound_names(node, with_imports=True))
+    rest = (node for node in parse(source) if (node.end_lineno or 0) >= line)
+    return bool(bindings(rest))
 
 
 def _test_remedy(message: str) -> str:

@@ -1,15 +1,13 @@
 """One cell of a source notebook, read as nbgrader reads it."""
 
-import ast
-import functools
 import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from autograder.authoring.nbgrader import regions
 from autograder.authoring.nbgrader.course import Settings
-from autograder.authoring.syntax import parse_cell
 from autograder.common.errors import InputError
+from autograder.kit.cells import is_python, parse
 
 _AUTOTEST = re.compile(r"^\s*#.*\bAUTOTEST\b", re.M)
 
@@ -26,9 +24,9 @@ class SourceCell:
     points: float = 0
     is_locked: bool = False
 
-    @functools.cached_property
-    def tree(self) -> ast.Module:
-        return parse_cell(self.solution)
+    @property
+    def shows_code(self) -> bool:
+        return bool(parse(self.released)) or not is_python(self.released)
 
     @property
     def is_code(self) -> bool:

@@ -15,7 +15,6 @@ from autograder.authoring.nbgrader import course, regions, release
 from autograder.authoring.nbgrader.cells import SourceCell, read_cell
 from autograder.authoring.nbgrader.shared import shared_statements
 from autograder.authoring.nbgrader.tests import RUNNER, otter_tests
-from autograder.authoring.syntax import parse_cell
 from autograder.common.errors import InputError
 from autograder.common.text import listing, unicode_text
 from autograder.gradebook.columns import RESERVED
@@ -160,9 +159,9 @@ class _Writer:
                 "feedback may call it undefined: define it in a cell of its own."
             )
         text = [f"````python\n{cell.released.strip()}\n````"] if cell.released.strip() else []
-        text += [] if parse_cell(cell.released).body else [_ONLY_HIDDEN[self._language]]
+        text += [] if cell.shows_code else [_ONLY_HIDDEN[self._language]]
         shown = _with_release(new_markdown_cell("\n\n".join(text)), cell, restored=shared, check=name)
-        tests = otter_tests(name, cell.points, cell.solution, cell.released, self._known_code)
+        tests = otter_tests(name, cell, self._known_code)
         return [
             (cell.number, shown),
             *([(cell.number, _without_id(new_code_cell(shared)))] if shared else []),

@@ -5,32 +5,30 @@ Those statements are repeated in a given cell, because the run that explains a s
 
 import ast
 import re
+from collections.abc import Iterable
 
 from autograder.authoring.nbgrader.cells import SourceCell
-from autograder.authoring.syntax import bound_names, parse_cell
+from autograder.kit.statements import Statement, in_cell
 
 _UNSAFE_TO_REPEAT = re.compile(r"\b(?:pop\w*|next|read|readline|add|append|sample|shuffle|choice)\(|rand|\brng\b")
 
 
 def shared_statements(cell: SourceCell, cells: list[SourceCell]) -> tuple[str, list[str]]:
     """Its imports and the definitions that other cells use, then the names that cannot be given that way."""
-    body = parse_cell(cell.released).body
-    needed = _needed_after(cell, cells) & set(bound_names(cell.tree, with_imports=True))
+    visible, whole = in_cell(cell.released), in_cell(cell.solution)
+    needed = _needed_after(cell, cells) & _bound(whole)
     # What follows an assertion exists only if that holds.
-    testing = next((at for at, node in enumerate(body) if _asserts(node)), len(body))
-    kept: list[ast.stmt] = []
+    testing = next((at for at, each in enumerate(visible) if _asserts(each)), len(visible))
+    kept: list[Statement] = []
     wanted = set(needed)
-    for at, node in reversed(list(enumerate(body))):
-        is_wanted = not wanted.isdisjoint(bound_names(node))
-        is_plain = isinstance(node, ast.Assign) and at < testing and not _UNSAFE_TO_REPEAT.search(ast.unparse(node))
-        if isinstance(node, (ast.Import, ast.ImportFrom)) or (is_wanted and (is_plain or _is_definition(node))):
-            kept.insert(0, node)
-            wanted |= _read_names(node)
-    given = ast.Module(kept, [])
-    lacking = (wanted & set(bound_names(cell.tree))) - set(bound_names(given, with_imports=True))
-    if lacking:
-        given.body = [node for node in kept if not isinstance(node, ast.Assign)]
-    return ast.unparse(given), sorted(needed - set(bound_names(given, with_imports=True)))
+    for at, each in reversed(list(enumerate(visible))):
+        is_plain = at < testing and _is_safe_assignment(each.node)
+        if each.is_import or (not wanted.isdisjoint(each.binds) and (is_plain or _is_definition(each.node))):
+            kept.insert(0, each)
+            wanted |= each.reads
+    if (wanted & _bound(each for each in whole if not each.is_import)) - _bound(kept):
+        kept = [each for each in kept if not isinstance(each.node, ast.Assign)]
+    return ast.unparse(ast.Module([each.node for each in kept], [])), sorted(needed - _bound(kept))
 
 
 def _needed_after(cell: SourceCell, cells: list[SourceCell]) -> set[str]:
@@ -40,24 +38,24 @@ def _needed_after(cell: SourceCell, cells: list[SourceCell]) -> set[str]:
     is_later = False
     for other in cells:
         is_later |= other is cell
-        for node in other.tree.body if other.is_code and other.kind != "test" else ():
-            own = set(bound_names(node, with_imports=True))
-            needed |= _read_names(node) - defined - own if is_later else set()
-            defined |= own
+        for each in in_cell(other.solution) if other.is_code and other.kind != "test" else ():
+            defined |= each.binds.keys()
+            needed |= each.reads - defined if is_later else set()
     return needed
 
 
-def _read_names(node: ast.AST) -> set[str]:
-    """Without its own parameters and local variables."""
-    names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
-    local = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
-    local |= {each.id for each in names if isinstance(each.ctx, ast.Store)}
-    return {each.id for each in names} - local
+def _bound(statements: Iterable[Statement]) -> set[str]:
+    return {name for each in statements for name in each.binds}
+
+
+def _is_safe_assignment(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign) and not _UNSAFE_TO_REPEAT.search(ast.unparse(node))
 
 
 def _is_definition(node: ast.stmt) -> bool:
     return isinstance(node, (ast.FunctionDef, ast.ClassDef))
 
 
-def _asserts(node: ast.stmt) -> bool:
+def _asserts(statement: Statement) -> bool:
+    node = statement.node
     return not _is_definition(node) and bool(re.search(r"assert|\braise\b|\b(?:ok|eq)_\(", ast.unparse(node)))

@@ -4,19 +4,21 @@ import ast
 import re
 from collections.abc import Iterator
 
-from autograder.authoring.syntax import parse_cell
+from autograder.authoring.nbgrader.cells import SourceCell
+from autograder.kit.cells import parse
 
 RUNNER = "nbgrader_cell"  # the module that they call
 _NUMERIC_CALL = re.compile(r"(?i)sum|len|min|max|round|float|int|abs|mean|count\w*|\w*(?:score|grade|point|credit)\w*")
 
 
-def otter_tests(name: str, points: float, whole: str, visible: str, known_code: str) -> list[str]:
+def otter_tests(name: str, cell: SourceCell, known_code: str) -> list[str]:
     """`known_code` has the functions that the cell may call."""
+    points, whole, visible = cell.points, cell.solution, cell.released
     has_hidden = whole.split() != visible.split()
     shares = _shares(points) if _may_end_with_a_number(whole, known_code) else []
     arguments = f"env, {name!r}, {_literal(whole)}" + ("" if shares else f", points={points:g}")
     tests = [_test("whole_cell", f"run({arguments})", 0 if shares else points, hidden=has_hidden)]
-    if has_hidden and parse_cell(visible).body:
+    if has_hidden and cell.shows_code:
         tests.append(_test("visible_part", f"run_visible(env, {name!r}, {_literal(visible)})", 0, hidden=False))
     for at, share in enumerate(shares):
         tests.append(_test(f"share_{at + 1}", f"require_share({name!r}, {shares}, {at})", share / 100, hidden=True))
@@ -46,7 +48,7 @@ def _shares(points: float) -> list[int]:
 
 
 def _may_end_with_a_number(code: str, known_code: str) -> bool:
-    body = parse_cell(code).body
+    body = parse(code)
     if not body or not isinstance(last := body[-1], ast.Expr) or code.rstrip().endswith(";"):
         return False
     if isinstance(last.value, ast.Constant):

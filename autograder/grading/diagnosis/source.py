@@ -1,15 +1,13 @@
 """The causes that the notebook's text shows by itself."""
 
-import ast
 import re
 
 from autograder.grading.reading import lookalikes
 from autograder.grading.reading.draft import Draft, DraftCell
 from autograder.grading.reading.flow import Flow
 from autograder.grading.reading.steps import Step
-from autograder.grading.reading.stubs import is_print, returns_a_value
 from autograder.grading.reading.syntax import Broken, broken_parts
-from autograder.kit.statements import in_own_scope
+from autograder.kit.returns import lacks_a_return, printing_lines
 from autograder.model.diagnosis import Diagnosis, Kind
 
 
@@ -64,16 +62,8 @@ def no_answer(flow: Flow, test: str) -> Diagnosis | None:
 def no_return(flow: Flow, test: str) -> Diagnosis | None:
     for name in sorted(flow.answers(test) & flow.targets[test].returning):
         step = next(flow.sources(name, flow.check(test)), None)
-        function = step.code.node if step else None
-        if (
-            step
-            and isinstance(function, ast.FunctionDef)
-            and not function.decorator_list
-            and not returns_a_value(function)
-        ):
-            prints = [
-                node.lineno for node in in_own_scope(function.body) if isinstance(node, ast.Call) and is_print(node)
-            ]
+        if step and lacks_a_return(function := step.code.node):
+            prints = printing_lines(function)
             return at_line("prints" if prints else "no return", step.cell, max(prints, default=function.lineno), name)
     return None
 

@@ -6,9 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from autograder.kit.cells import split_lines
 from autograder.model.work import Cell, Work
-
-_LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 @dataclass(frozen=True)
@@ -48,11 +47,6 @@ class Span:
 
 
 Draft = Sequence[DraftCell]
-
-
-def split_lines(source: str) -> list[str]:
-    """As Python counts them: `str.splitlines` knows more line ends than it does."""
-    return _LINE_END.split(source)
 
 
 def new_cell(source: str) -> DraftCell:

@@ -6,9 +6,10 @@ import re
 from dataclasses import dataclass
 
 from autograder.grading.reading.draft import Draft, DraftCell, Span
-from autograder.grading.reading.stubs import assigned, is_print, is_stub
-from autograder.grading.reading.syntax import is_python
-from autograder.kit.statements import Statement, in_own_scope, parse
+from autograder.grading.reading.stubs import assigned, is_stub
+from autograder.kit.cells import cached_by_source, parse
+from autograder.kit.returns import is_print
+from autograder.kit.statements import Statement, in_own_scope
 
 
 class Code(Statement):
@@ -21,7 +22,7 @@ class Code(Statement):
     @functools.cached_property
     def globals(self) -> set[str]:
         """The names that its functions bind through `global`."""
-        return {name for node in ast.walk(self.node) if isinstance(node, ast.Global) for name in node.names}
+        return {name for node, _ in self.nodes if isinstance(node, ast.Global) for name in node.names}
 
     @functools.cached_property
     def reads_now(self) -> set[str]:
@@ -39,10 +40,6 @@ class Code(Statement):
     @functools.cached_property
     def is_placeholder(self) -> bool:
         return is_stub(self.node)
-
-    @property
-    def is_import(self) -> bool:
-        return isinstance(self.node, (ast.Import, ast.ImportFrom))
 
     @functools.cached_property
     def _called_on(self) -> set[str]:
@@ -94,7 +91,7 @@ def steps(draft: Draft, stubs: frozenset[str] = frozenset()) -> list[Step]:
         codes = read_cell(cell.code)
         for at, code in enumerate(codes):
             node = code.node
-            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            first = (getattr(node, "decorator_list", None) or [node])[0].lineno
             last = node.end_lineno or first
             shares_a_line = (at > 0 and codes[at - 1].node.end_lineno == first) or (
                 at + 1 < len(codes) and codes[at + 1].node.lineno == last
@@ -117,6 +114,6 @@ def span_of(node: ast.stmt | ast.expr, index: int, cell: DraftCell) -> Span:
     return Span(index, node.lineno, last, (start, end))
 
 
-@functools.lru_cache(maxsize=1024)
+@cached_by_source
 def read_cell(source: str) -> tuple[Code, ...]:
-    return tuple(Code(node, 0) for node in parse(source)) if is_python(source) else ()
+    return tuple(map(Code, parse(source)))

@@ -2,6 +2,7 @@
 
 import ast
 
+from autograder.kit.returns import is_none
 from autograder.kit.statements import bindings, in_own_scope
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -31,23 +32,6 @@ def assigned(node: ast.stmt) -> set[str]:
     return {ast.unparse(each) for target in targets for each in getattr(target, "elts", [target])}
 
 
-def returns_a_value(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-    """Or may be meant to: one that ends by raising is not said to lack a return."""
-    return isinstance(function.body[-1], ast.Raise) or any(
-        isinstance(node, (ast.Yield, ast.YieldFrom))
-        or (isinstance(node, ast.Return) and not _is_none(node.value) and not is_print(node.value))
-        for node in in_own_scope(function.body)
-    )
-
-
-def is_print(node: ast.AST | None) -> bool:
-    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("print", "display")
-
-
-def _is_none(node: ast.expr | None) -> bool:
-    return node is None or (isinstance(node, ast.Constant) and node.value is None)
-
-
 def _is_ellipsis(node: ast.AST | None) -> bool:
     if isinstance(node, ast.Tuple):
         return bool(node.elts) and all(map(_is_ellipsis, node.elts))
@@ -65,7 +49,7 @@ def _is_idle(definition: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) 
         _is_placeholder(node)
         or isinstance(node, ast.Pass)
         or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
-        or (isinstance(node, ast.Return) and _is_none(node.value))
+        or (isinstance(node, ast.Return) and is_none(node.value))
         for node in definition.body
     )
 

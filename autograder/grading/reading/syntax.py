@@ -1,15 +1,13 @@
 """Finds the parts of a cell that are not Python."""
 
 import ast
-import functools
 import itertools
 import keyword
 import re
 import warnings
 from dataclasses import dataclass
 
-from autograder.grading.reading.draft import split_lines
-from autograder.kit.statements import parse
+from autograder.kit.cells import cached_by_source, is_python, parse, split_lines
 
 _MOST_LINES = 1000  # the search is quadratic
 _CONTINUES = re.compile(r"\s|$|[)\]}#]|(?:else|elif|except|finally)\b")
@@ -34,12 +32,7 @@ class Broken:
     lacks_body: bool = False  # what follows it was meant to be inside it
 
 
-def is_python(source: str) -> bool:
-    """False for a cell in another language, such as %%bash."""
-    return not source.lstrip().startswith("%%") or bool(re.match(r"\s*%%(?:time|capture)\b", source))
-
-
-@functools.lru_cache(maxsize=1024)
+@cached_by_source
 def broken_parts(source: str) -> tuple[Broken, ...]:
     """Without these lines, the cell can be read. A statement is never mended by dropping code from inside it."""
     lines = split_lines(source)

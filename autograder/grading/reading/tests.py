@@ -4,11 +4,12 @@ import ast
 import doctest
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from autograder.grading.reading.stubs import returns_a_value
-from autograder.kit.statements import Statement, parse, statements
+from autograder.kit.cells import parse
+from autograder.kit.returns import returns_a_value
+from autograder.kit.statements import Statement, statements
 from autograder.model.assignment import Question
 from autograder.model.manifest import QuestionEntry
 from autograder.otter.archive import Bundle
@@ -55,9 +56,14 @@ def public_source(source: str, question: Question) -> str:
     if any(case.code for case in public):
         cases = [{"code": case.code, "hidden": False} for case in public]
         return f"test = {{'name': {question.name!r}, 'suites': [{{'cases': {cases!r}}}]}}"
-    hidden = {case.name for case in question.cases if case.hidden}
+    hidden = frozenset(case.name for case in question.cases if case.hidden)
+    return _with_functions(source, frozenset(case.name for case in public), hidden)
+
+
+@functools.lru_cache(maxsize=256)
+def _with_functions(source: str, public: frozenset[str], hidden: frozenset[str]) -> str:
     kept: list[ast.stmt] = []
-    wanted = {"name", "OK_FORMAT", *(case.name for case in public)}
+    wanted = {"name", "OK_FORMAT", *public}
     for each in reversed(statements([source])):
         if hidden.isdisjoint(each.binds) and not wanted.isdisjoint(each.binds.keys() | each.changes):
             kept.insert(0, each.node)
@@ -76,25 +82,36 @@ def _target(source: str, entry: QuestionEntry | None, known: frozenset[str]) -> 
     written = [each for each in solution if each.digest not in given]
     answers = {name for each in written for name in (*each.binds, *each.changes)} if solution else set(entry.defines)
     replaced = re.findall(r"\w+", " ".join(re.findall(r"depends_on\(([^()]*)\)", source)))
-    functions = [each.node for each in solution if isinstance(each.node, ast.FunctionDef)]
-    returning = {each.name for each in functions if returns_a_value(each)} if solution else _results_used(source)
+    returning = {name for each in solution if returns_a_value(each.node) for name in each.binds}
+    returning = returning - plotted(_nodes(_test_code(source))) if solution else _results_used(source)
     stubs = frozenset(each.digest for each in stub) - given
     return Target(reads, reads & answers, known.intersection(replaced), stubs, frozenset(returning))
 
 
 def _results_used(source: str) -> set[str]:
     """The functions whose results a test computes with."""
-    roots = parse(source)
-    texts = (node.value for node in _nodes(roots) if isinstance(node, ast.Constant) and ">>>" in str(node.value))
-    roots += [example.node for text in texts for example in _examples(str(text))]
+    roots = _test_code(source)
     through_the_kit = (node for node in _nodes(roots) if isinstance(node, ast.Call) and _is_the_kits(node.func))
-    return set(map(_looked_up, through_the_kit)) | {
+    return set(map(_looked_up, through_the_kit)) - plotted(_nodes(roots)) | {
         child.func.id
         for node in _nodes(roots)
         if not isinstance(node, (ast.Expr, ast.Lambda, ast.Assign)) and not _mentions_none(node)
         for child in ast.iter_child_nodes(node)
         if isinstance(child, ast.Call) and isinstance(child.func, ast.Name)
     }
+
+
+def plotted(nodes: Iterable[ast.AST]) -> set[str]:
+    """The names that tests give to the kit's `plot`, which reads a figure whether or not it is returned."""
+    calls = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("plot"))
+    return set(map(_looked_up, calls))
+
+
+def _test_code(source: str) -> list[ast.stmt]:
+    """With the examples of its doctests."""
+    roots = parse(source)
+    texts = (node.value for node in _nodes(roots) if isinstance(node, ast.Constant) and ">>>" in str(node.value))
+    return roots + [example.node for text in texts for example in _examples(str(text))]
 
 
 def _mentions_none(node: ast.AST) -> bool:

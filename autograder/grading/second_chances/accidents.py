@@ -87,10 +87,7 @@ def _bears_on(flow: Flow, repair: Repair, test: str) -> bool:
 
 
 def _mend(sheet: Scoresheet, mended: _Mended, latest: Scored, lost: list[str]) -> None:
-    errors, shipped = (
-        sheet.real_errors(latest.draft, latest.run),
-        paths.ShippedFiles(sheet.context.bundle.student_files),
-    )
+    errors, shipped = sheet.real_errors(latest.draft, latest.run), paths.shipped_files(sheet.context.bundle)
     texts = [f"{error.kind} {error.message}" for error in errors]
     texts += [outcome.message for test in lost for outcome in latest.run.outcomes[test].values()]
     texts += [cell.code for cell in latest.draft if errors and "files.upload" in cell.code]

@@ -28,7 +28,11 @@ def carry_forward(sheet: Scoresheet, flow: Flow) -> dict[str, list[str]]:
             return [each for each in feeding if sheet.breaches.get(each) == breach][:1]
         return flow.upstream(test, feeding)
 
-    candidates = [test for test in flow.order if feeds and test in sheet.failing and flow.is_attempted(test)]
+    candidates = [
+        test
+        for test in flow.order
+        if feeds and test in sheet.failing and sheet.context.questions[test].points and flow.is_attempted(test)
+    ]
     for test in candidates:
         if test not in sheet.failing or not (mistaken := mistakes_behind(test)) or tried.get(test) == mistaken:
             continue

@@ -1,6 +1,7 @@
 """Points a path from the student's own machine at the file that the assignment ships."""
 
 import ast
+import functools
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -9,6 +10,7 @@ from autograder.grading.reading.draft import Draft, Span, rewrite
 from autograder.grading.reading.flow import Flow
 from autograder.grading.reading.steps import Step, span_of
 from autograder.grading.second_chances.repair import Repair, Repaired
+from autograder.otter.archive import Bundle
 
 _FILE_TROUBLE = re.compile(r"FileNotFoundError|PermissionError|URLError|No such file|files\.upload\(")
 _WINDOWS_PATH = re.compile(r"""(?<!\w)[rR]?(["'])([A-Za-z]:\\[^"'\n]{1,300})\1""")
@@ -36,6 +38,11 @@ class ShippedFiles:
         return bool(_FILE_TROUBLE.search(text)) or any(
             self.find(f"{name}.py") for name in _MISSING_MODULE.findall(text)
         )
+
+
+@functools.lru_cache(maxsize=2)
+def shipped_files(bundle: Bundle) -> ShippedFiles:
+    return ShippedFiles(bundle.student_files)
 
 
 def windows_paths(draft: Draft, shipped: ShippedFiles) -> Repaired:

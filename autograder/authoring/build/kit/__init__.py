@@ -1,1 +1,1 @@
-"""The build steps that give an assignment the kit."""
+"""Moved to `shipping`."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .outline import FILE_NAME, Outline
+from .handout import FILE_NAME, Handout
 
 Namespace = dict[str, Any]
 FOLDER = Path(__file__).absolute().parent.parent  # the handout's
@@ -27,9 +27,9 @@ current = _Current()
 
 
 @functools.cache
-def outline() -> Outline:
+def handout() -> Handout:
     path = Path(__file__).with_name(FILE_NAME)
-    return Outline.parse(path.read_bytes()) if path.is_file() else Outline()
+    return Handout.parse(path.read_bytes()) if path.is_file() else Handout()
 
 
 def notebook() -> Namespace:

@@ -11,8 +11,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from .outline import Outline
-from .statements import Scopes, Statement, statements, with_scopes
+from .cells import split_lines
+from .handout import Handout
+from .statements import Scopes, Statement, in_cell
 
 KEYWORDS: dict[str, tuple[type[ast.AST], ...]] = {
     "for": (ast.For, ast.AsyncFor, ast.comprehension),
@@ -43,17 +44,22 @@ class Breach:
 
 
 def first_breach(
-    outline: Outline, question: str, cells: Sequence[str], read_module: Callable[[str], str | None]
+    handout: Handout, question: str, cells: Sequence[str], read_module: Callable[[str], str | None]
 ) -> Breach | None:
     """`cells` are those that ran before the check. `read_module` gives the source of a module of the student's."""
-    return _Search(outline, question, cells, read_module).run()
+    return _Search(handout, question, cells, read_module).run()
 
 
 class _Code:
     """The notebook, or one module."""
 
     def __init__(self, module: str, cells: Sequence[str]) -> None:
-        self.module, self.cells, self.statements = module, cells, statements(cells)
+        self.module, self.cells = module, cells
+        self.statements: list[Statement] = []
+        self.cell_of: list[int] = []
+        for at, found in enumerate(map(in_cell, cells)):
+            self.statements += found
+            self.cell_of += [at] * len(found)
         self.end = len(self.statements)
         self.bound: dict[str, list[int]] = defaultdict(list)
         self.touched: dict[str, list[int]] = defaultdict(list)
@@ -98,13 +104,14 @@ class _Code:
 
 class _Search:
     def __init__(
-        self, outline: Outline, question: str, cells: Sequence[str], read_module: Callable[[str], str | None]
+        self, handout: Handout, question: str, cells: Sequence[str], read_module: Callable[[str], str | None]
     ) -> None:
-        entry = outline.questions[question]
+        entry = handout.questions[question]
         self._forbid, self._answers, self._read_module = entry.forbid, entry.answers, read_module
-        self._provided = set(outline.provided_digests)
-        others = [other for other in outline.questions.values() if other is not entry]
-        self._from_elsewhere = set(outline.provided_names).union(*(other.answers for other in others))
+        self._keywords = {kind: rule for rule in entry.forbid for kind in KEYWORDS.get(rule, ())}
+        self._provided = set(handout.provided_digests)
+        others = [other for other in handout.questions.values() if other is not entry]
+        self._from_elsewhere = set(handout.provided_names).union(*(other.answers for other in others))
         # A breach in one of these costs that question, and so must not cost this one too.
         as_strict = (other for other in others if set(other.forbid) >= set(entry.forbid))
         self._charged_elsewhere = {name for other in as_strict for name in other.answers} - set(entry.answers)
@@ -112,26 +119,26 @@ class _Search:
         self._modules: dict[str, _Code | None] = {}
         self._pending: deque[tuple[_Code, int]] = deque()
         self._seen: set[tuple[str, str, int]] = set()
+        self._innocent: set[str] = set()  # paths that have been looked at: the search ends at the first breach
         last = (_last(self._notebook.touched[name], self._notebook.end) for name in self._answers)
-        self._answer_cells = {self._notebook.statements[at].cell for at in last if at is not None}
+        self._answer_cells = {self._notebook.cell_of[at] for at in last if at is not None}
 
     def run(self) -> Breach | None:
         for name in self._answers:
             self._follow(self._notebook, name, self._notebook.end, is_answer=True)
         while self._pending:
             code, at = self._pending.popleft()
-            statement = code.statements[at]
             for node, rule in self._uses(code, at):
                 line = getattr(node, "lineno", None) or node.target.lineno  # type: ignore[attr-defined]
-                text = code.cells[statement.cell].replace("\r\n", "\n").replace("\r", "\n").split("\n")[line - 1]
-                return Breach(rule, 0 if code.module else statement.cell + 1, line, text.strip()[:200], code.module)
+                text = split_lines(code.cells[code.cell_of[at]])[line - 1]
+                return Breach(rule, 0 if code.module else code.cell_of[at] + 1, line, text.strip()[:200], code.module)
         return None
 
     def _follow(self, code: _Code, name: str, before: int, *, is_answer: bool = False) -> None:
         """Queue the statements that gave a name the value that it has at this point."""
         while (at := _last(code.touched[name], before)) is not None and (code.module, name, at) not in self._seen:
             statement, before = code.statements[at], at
-            if statement.digest not in self._provided and self._is_part_of_answer(code, statement, name, is_answer):
+            if statement.digest not in self._provided and self._is_part_of_answer(code, at, name, is_answer):
                 self._seen.add((code.module, name, at))
                 if (code.module, "", at) not in self._seen:
                     self._seen.add((code.module, "", at))
@@ -139,13 +146,14 @@ class _Search:
             if statement.replaces(name):
                 break
 
-    def _is_part_of_answer(self, code: _Code, statement: Statement, name: str, is_answer: bool) -> bool:
+    def _is_part_of_answer(self, code: _Code, at: int, name: str, is_answer: bool) -> bool:
+        statement = code.statements[at]
         if isinstance(statement.binds.get(name), str):  # an import counts where it is used
             return is_answer
         if name in self._charged_elsewhere and not code.module:
             return False
         is_own = bool(code.module) or statement.defines_code or name not in self._from_elsewhere
-        return is_own or statement.cell in self._answer_cells
+        return is_own or code.cell_of[at] in self._answer_cells
 
     def _uses(self, code: _Code, at: int) -> Iterator[tuple[ast.AST, str]]:
         statement = code.statements[at]
@@ -153,8 +161,9 @@ class _Search:
             if isinstance(path := statement.binds.get(name), str):
                 yield from ((statement.node, rule) for rule in self._broken_by(path))
         called: set[ast.AST] = set()
-        for node, scopes in with_scopes(statement.node):
-            yield from ((node, rule) for rule in self._forbid if isinstance(node, KEYWORDS.get(rule, ())))
+        for node, scopes in statement.nodes:
+            if type(node) in self._keywords:
+                yield node, self._keywords[type(node)]
             if isinstance(node, ast.Call):
                 called.add(node.func)
             if not isinstance(node, (ast.Name, ast.Attribute, ast.Call)) or _is_stored(node):
@@ -162,7 +171,9 @@ class _Search:
             if isinstance(node, ast.Name) and not any(node.id in scope for scope in scopes):
                 self._follow(code, node.id, code.end if scopes else at)
             if path := code.path_of(node, scopes, at):
-                yield from ((node, rule) for rule in self._broken_by(path))
+                if path not in self._innocent:
+                    yield from ((node, rule) for rule in self._broken_by(path))
+                    self._innocent.add(path)
             elif node in called and (method := _method_name(node, scopes)) not in code.members:
                 yield from ((node, rule) for rule in self._forbid if rule == method)
 

@@ -3,33 +3,21 @@
 import ast
 import hashlib
 import re
-import warnings
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_LONGEST_REMEMBERED = 5000
-_TIMED = re.compile(r"(?<!%)%time +")
-_MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?(?:!(?!=)|%%?[A-Za-z]).*|[\w.]+\?+ *)$", re.M)
+from .cells import cached_by_source, parse
+
+Bindings = dict[str, str | ast.expr | None]
+Scopes = tuple[Bindings, ...]  # the local names around a node, innermost first
+
 CHANGING_METHODS = re.compile(
     r"append|extend|insert|remove|pop|clear|sort|reverse|add|discard|update|setdefault|fill|\w*fit|set_\w+"
 )
-
-
-def parse(source: str) -> list[ast.stmt]:
-    """Magics are left out, and lines keep their numbers. A cell that is not Python has no statements."""
-    for text in (source, _MAGIC.sub(r"\1pass", _TIMED.sub("", source))):
-        # IPython accepts a cell that is indented as a whole.
-        margin = re.match(r"(?:[ \t]*\n)*([ \t]*)", text)[1]  # type: ignore[index]
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                return ast.parse(re.sub(f"(?m)^{margin}", "", text)).body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
-    return []
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_WITH_A_SCOPE = (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)
 
 
 def in_own_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
@@ -37,16 +25,19 @@ def in_own_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     pending = list(nodes)[::-1]
     while pending:
         yield (node := pending.pop())
-        if not isinstance(node, (*FUNCTIONS, *COMPREHENSIONS, ast.ClassDef)):
-            pending += list(ast.iter_child_nodes(node))[::-1]
+        if not isinstance(node, _WITH_A_SCOPE):
+            pending += _children(node)[::-1]
 
 
-def bindings(nodes: Iterable[ast.AST]) -> dict[str, str | ast.expr | None]:
+def bindings(nodes: Iterable[ast.AST]) -> Bindings:
     """Each name that is bound, with what it stands for: an import's dotted path, another name, or None."""
-    found: dict[str, str | ast.expr | None] = {}
+    found: Bindings = {}
     aliases: dict[ast.AST, ast.expr] = {}
     for node in in_own_scope(nodes):
-        if isinstance(node, ast.Import):
+        if isinstance(node, ast.Name):
+            if isinstance(node.ctx, ast.Store):
+                found[node.id] = aliases.get(node)
+        elif isinstance(node, ast.Import):
             for alias in node.names:
                 top = alias.name.partition(".")[0]
                 found[alias.asname or top] = alias.name if alias.asname else top
@@ -56,15 +47,17 @@ def bindings(nodes: Iterable[ast.AST]) -> dict[str, str | ast.expr | None]:
             found[node.name] = None
         elif isinstance(node, ast.Assign) and isinstance(node.value, (ast.Name, ast.Attribute)):
             aliases |= dict.fromkeys(node.targets, node.value)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            found[node.id] = aliases.get(node)
     return found
 
 
 class Statement:
-    def __init__(self, node: ast.stmt, cell: int) -> None:
-        self.node, self.cell = node, cell
-        self.binds = bindings([node])
+    def __init__(self, node: ast.stmt) -> None:
+        self.node, self.binds = node, bindings([node])
+
+    @cached_property
+    def nodes(self) -> list[tuple[ast.AST, Scopes]]:
+        """All of them, in the order of the text."""
+        return list(_with_scopes(self.node))
 
     @cached_property
     def changes(self) -> set[str]:
@@ -84,7 +77,7 @@ class Statement:
         """The global names that it reads, now or when its functions are called."""
         return {
             node.id
-            for node, scopes in with_scopes(self.node)
+            for node, scopes in self.nodes
             if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store)
             if not any(node.id in scope for scope in scopes)
         }
@@ -93,7 +86,7 @@ class Statement:
     def members(self) -> set[str]:
         """The methods and attributes of the classes that it defines."""
         found: set[str] = set()
-        for node in ast.walk(self.node):
+        for node, _ in self.nodes:
             if isinstance(node, ast.ClassDef):
                 found.update(each.name for each in node.body if isinstance(each, ast.FunctionDef))
             elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self":
@@ -109,9 +102,13 @@ class Statement:
             self.node, (*_DEFINITIONS, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom)
         )
 
-    @property
+    @cached_property
     def defines_code(self) -> bool:
         return isinstance(self.node, _DEFINITIONS) or isinstance(getattr(self.node, "value", None), ast.Lambda)
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, (ast.Import, ast.ImportFrom))
 
     @cached_property
     def digest(self) -> str:
@@ -122,42 +119,40 @@ class Statement:
             return ""
 
 
+@cached_by_source
+def in_cell(source: str) -> tuple[Statement, ...]:
+    return tuple(map(Statement, parse(source)))
+
+
 def statements(cells: Iterable[str]) -> list[Statement]:
-    found: list[Statement] = []
-    for at, source in enumerate(cells):
-        found += (_remembered if len(source) < _LONGEST_REMEMBERED else _in_cell)(source, at)
-    return found
+    return [statement for source in cells for statement in in_cell(source)]
 
 
-def _in_cell(source: str, at: int) -> list[Statement]:
-    return [Statement(node, at) for node in parse(source)]
-
-
-# Each question reads the same cells, and a class has most of its cells in common.
-_remembered = lru_cache(maxsize=512)(_in_cell)
-
-
-Scopes = tuple[dict[str, str | ast.expr | None], ...]
-
-
-def with_scopes(root: ast.AST) -> Iterator[tuple[ast.AST, Scopes]]:
-    """Every node, in the order of the text, with the local names around it, innermost first."""
+def _with_scopes(root: ast.AST) -> Iterator[tuple[ast.AST, Scopes]]:
     pending: list[tuple[ast.AST, Scopes]] = [(root, ())]
     while pending:
         node, scopes = pending.pop()
         yield node, scopes
-        children = list(ast.iter_child_nodes(node))
-        inside: set[ast.AST] = set()
-        local: dict[str, str | ast.expr | None] = {}
-        if isinstance(node, FUNCTIONS):
+        children = _children(node)[::-1]
+        if isinstance(node, _FUNCTIONS):
             body = node.body if isinstance(node.body, list) else [node.body]
-            parameters = (each.arg for each in ast.iter_child_nodes(node.args) if isinstance(each, ast.arg))
-            shared = {name for each in in_own_scope(body) if isinstance(each, ast.Global) for name in each.names}
-            local = dict.fromkeys(parameters) | {k: v for k, v in bindings(body).items() if k not in shared}
-            inside = set(body)
-        elif isinstance(node, COMPREHENSIONS):
-            local, inside = bindings(generator.target for generator in node.generators), set(children)
-        pending += [(child, (local, *scopes) if child in inside else scopes) for child in reversed(children)]
+            inner, inside = (_local_names(node.args, body), *scopes), set(body)
+            pending += [(child, inner if child in inside else scopes) for child in children]
+        elif children:
+            if isinstance(node, _COMPREHENSIONS):
+                scopes = (bindings(generator.target for generator in node.generators), *scopes)
+            pending += [(child, scopes) for child in children]
+
+
+def _local_names(parameters: ast.arguments, body: Iterable[ast.AST]) -> Bindings:
+    own: Bindings = {each.arg: None for each in _children(parameters) if isinstance(each, ast.arg)}
+    shared = {name for each in in_own_scope(body) if isinstance(each, ast.Global) for name in each.names}
+    return own | {name: meaning for name, meaning in bindings(body).items() if name not in shared}
+
+
+def _children(node: ast.AST) -> list[ast.AST]:
+    """Names and constants are half of all nodes, and have nothing under them but a name's `ctx`."""
+    return [] if isinstance(node, (ast.Name, ast.Constant)) else list(ast.iter_child_nodes(node))
 
 
 def _base_name(node: ast.expr) -> str:

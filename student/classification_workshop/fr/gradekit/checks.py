@@ -9,9 +9,9 @@ import sys
 from typing import Any
 
 from . import calling, failures, history, words
-from .context import Namespace, current, jupyter_shell, language, outline
+from .context import Namespace, current, handout, jupyter_shell, language
+from .handout import Question
 from .mistake import Mistake, own_line
-from .outline import Question
 from .words import say
 
 _NO_ANSWER = ("unanswered", "undefined", "near name")
@@ -75,7 +75,7 @@ def use_plain_checks(handout_language: str) -> None:
             return _check(super().check, question, env)
 
         def check_all(self) -> Reports:
-            env, order = sys._getframe(1).f_globals, list(outline().questions)
+            env, order = sys._getframe(1).f_globals, list(handout().questions)
             names = self._questions()
             return Reports(self.check(name, env) for name in sorted(names, key=[*order, *names].index))
 
@@ -90,7 +90,7 @@ def use_plain_checks(handout_language: str) -> None:
 
 
 def _entry(question: str) -> Question:
-    return outline().questions.get(question, Question())
+    return handout().questions.get(question, Question())
 
 
 def _check(run_tests: Any, question: str, env: Namespace) -> Report:
@@ -118,8 +118,10 @@ def _run(run_tests: Any, question: str, env: Namespace) -> tuple[Any, Mistake | 
             advice = case.test_case.failure_message if mistake.cause.startswith("wrong") else None
             return result, mistake, [f"{say(words.ADVICE, language())} {advice}"] if advice else []
     # A doctest cannot tell print from return, but the grader does.
-    for silent in filter(None, map(history.missing_return, _entry(question).returning)):
-        return result, silent, []
+    is_doctest = any(isinstance(case.body, str) for case in result.test_cases)
+    for mistake in filter(None, map(history.missing_return, _entry(question).returning if is_doctest else ())):
+        if mistake.cause == "prints":
+            return result, mistake, []
     _passed_at[question] = history.count()
     return result, None, [case.success_message for case in result.test_cases if case.success_message]
 
@@ -150,7 +152,7 @@ def _root_cause(run_tests: Any, question: str, env: Namespace, mistake: Mistake)
 
 def _failing_earlier_question(run_tests: Any, question: str, env: Namespace, names: list[str]) -> Mistake | None:
     """The first one whose answer these names use, and whose public tests fail now."""
-    questions = outline().questions
+    questions = handout().questions
     earlier = list(questions)[: list(questions).index(question)] if question in questions else []
     used = history.names_used_by(names) - set(_entry(question).answers)
     owners = {name: each for each in earlier for name in questions[each].answers if name in used}

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from . import words
-from .context import notebook, outline
+from .context import handout, notebook
+from .handout import Question
 from .mistake import Mistake, from_error
-from .outline import Question
-from .statements import CHANGING_METHODS, Statement, in_own_scope, statements
+from .returns import lacks_a_return, printing_lines
+from .statements import CHANGING_METHODS, Statement, statements
 
 
 @dataclass
@@ -85,7 +86,7 @@ def failed_definition(name: str, question: Question) -> Mistake | None:
     while name and name not in seen:
         seen.add(name)
         run = next((run for run in reversed(_runs) if run.defines(name)), None)
-        if run is None and name in outline().provided_names[: question.provided_before] and name not in notebook():
+        if run is None and name in handout().provided_names[: question.provided_before] and name not in notebook():
             return Mistake("earlier cell", words.CELL_NOT_RUN.fill(name=name), {})
         if run is None or run.error is None or not run.stopped_before(name):
             break
@@ -134,11 +135,8 @@ def missing_return(name: str) -> Mistake | None:
     """For a function that must return a value, and has no way to."""
     nodes = (each.node for run in reversed(_runs) for each in reversed(run.statements) if name in each.binds)
     function = next(nodes, None)
-    if not isinstance(function, ast.FunctionDef) or function.decorator_list:
+    if function is None or not lacks_a_return(function):
         return None
-    body = list(in_own_scope(function.body))
-    if any(isinstance(node, (ast.Return, ast.Yield, ast.YieldFrom)) and node.value for node in body):
-        return None
-    if any(isinstance(node, ast.Name) and node.id == "print" for node in body):
+    if printing_lines(function):
         return Mistake("prints", words.PRINTS, {words.CHECKED: name})
     return Mistake("no return", words.NO_RETURN, {words.CHECKED: name})

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import words
-from .context import notebook, outline
+from .context import handout, notebook
 from .mistake import Facts, Mistake, from_error
 from .show import is_pandas
 from .words import Text
@@ -82,7 +82,7 @@ def global_data_note(function: Any, arguments: Any) -> Text:
 
 
 def _near_name(name: str) -> str:
-    taken = {name, *outline().provided_names}.union(*(question.answers for question in outline().questions.values()))
+    taken = {name, *handout().provided_names}.union(*(question.answers for question in handout().questions.values()))
     own = {each.casefold(): each for each in notebook() if each not in taken and not each.startswith("_")}
     longer = [each for each in own if len(name) > 3 and name.casefold() in each]
     return next((own[each] for each in difflib.get_close_matches(name.casefold(), own, 1, 0.8) + longer), "")

@@ -3,20 +3,21 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from autograder.authoring.build.markers import solution_lines
 from autograder.authoring.build.master import Master, MasterCell, MasterQuestion, in_language
 from autograder.authoring.build.questions import test_code
-from autograder.kit.statements import Statement, parse
+from autograder.kit.cells import parse
+from autograder.kit.statements import Statement
 
 _RUN_BY_STUDENTS = ("", "question", "solution")
 
 
-@dataclass
-class MasterStatement:
-    code: Statement  # its `cell` is the position in Master.cells
-    question: MasterQuestion | None  # the one that it answers; None if the handout provides it
+class MasterStatement(Statement):
+    def __init__(self, node: ast.stmt, cell: int, question: MasterQuestion | None) -> None:
+        super().__init__(node)
+        self.cell = cell  # its position in Master.cells
+        self.question = question  # the one that it answers; None if the handout provides it
 
 
 def notebook_statements(master: Master, language: str) -> Iterator[MasterStatement]:
@@ -27,7 +28,7 @@ def notebook_statements(master: Master, language: str) -> Iterator[MasterStateme
             marked = solution_lines(source.split("\n")) if cell.block == "solution" else set()
             for node in parse(source):
                 is_answer = not marked.isdisjoint(range(node.lineno - 1, node.end_lineno or 0))
-                yield MasterStatement(Statement(node, at), cell.question if is_answer else None)
+                yield MasterStatement(node, at, cell.question if is_answer else None)
 
 
 def first_language(master: Master) -> str:

@@ -3,9 +3,16 @@
 import ast
 from collections.abc import Iterable
 
-from autograder.authoring.build.kit.code import first_language, notebook_statements, test_nodes, words_of
 from autograder.authoring.build.master import Master
-from autograder.kit.statements import Statement, in_own_scope, parse
+from autograder.authoring.build.shipping.code import (
+    MasterStatement,
+    first_language,
+    notebook_statements,
+    test_nodes,
+    words_of,
+)
+from autograder.kit.cells import parse
+from autograder.kit.statements import Statement, in_own_scope
 
 FILE_NAME = "reference.py"
 USES_SOLUTION = frozenset(("same_as_solution", "solution", "depends_on", "reference"))
@@ -23,8 +30,8 @@ _RANDOM = frozenset(("random", "seed", "sample", "shuffle"))
 
 def derive(master: Master, helpers: Iterable[str]) -> bytes | None:
     """None if no test needs the solution. `helpers` are the sources of the modules that tests may import."""
-    everything = [each for each in notebook_statements(master, first_language(master)) if _matters(each.code)]
-    answers = {name for each in everything if each.question for name in each.code.binds.keys() | each.code.changes}
+    everything = [each for each in notebook_statements(master, first_language(master)) if _matters(each)]
+    answers = {name for each in everything if each.question for name in each.binds.keys() | each.changes}
     helper_nodes = ([node for each in parse(source) for node in ast.walk(each)] for source in helpers)
     shared = [node for nodes in helper_nodes if words_of(nodes) & USES_SOLUTION for node in nodes]
     asked: dict[str, set[str]] = {}
@@ -35,7 +42,7 @@ def derive(master: Master, helpers: Iterable[str]) -> bytes | None:
     ends = {question.end: question.name for question in master.questions if question.name in asked}
     if not ends:
         return None
-    kept = _needed([each.code for each in everything if each.code.cell < max(ends)], set().union(*asked.values()))
+    kept = _needed([each for each in everything if each.cell < max(ends)], set().union(*asked.values()))
     body: list[ast.stmt] = []
     for at in sorted({statement.cell for statement in kept} | ends.keys()):
         if at in ends:
@@ -68,7 +75,7 @@ def _asked_for(nodes: list[ast.AST], answers: set[str]) -> set[str]:
     return names | {str(each.value) for each in given if isinstance(each, ast.Constant)}
 
 
-def _as_a_cell(cell: list[Statement]) -> list[ast.stmt]:
+def _as_a_cell(cell: list[MasterStatement]) -> list[ast.stmt]:
     """One that draws starts on a new figure."""
     nodes = [statement.node for statement in cell]
     if any(_is_step(statement) and _words(statement) & _DRAWS for statement in cell):
@@ -87,16 +94,16 @@ def _matters(statement: Statement) -> bool:
 
 def _is_step(statement: Statement) -> bool:
     """Whether it does something, rather than define or import it."""
-    return not (statement.defines_code or isinstance(statement.node, (ast.Import, ast.ImportFrom)))
+    return not (statement.defines_code or statement.is_import)
 
 
 def _words(statement: Statement) -> set[str]:
     return words_of(list(ast.walk(statement.node)))
 
 
-def _needed(code: list[Statement], names: set[str]) -> list[Statement]:
+def _needed(code: list[MasterStatement], names: set[str]) -> list[MasterStatement]:
     """Definitions one by one. Steps a cell at a time, since their neighbours may act through hidden state."""
-    needed, kept = {*names, "*"}, set[Statement]()
+    needed, kept = {*names, "*"}, set[MasterStatement]()
     while True:
         data = needed & {name for statement in code if _is_step(statement) for name in statement.binds}
         is_random = any(_words(statement) & _RANDOM for statement in kept) and any(map(_is_step, kept))
@@ -126,7 +133,7 @@ def _may_alter(statement: Statement, data: set[str]) -> bool:
     return any(getattr(alias, "id", None) in data for alias in statement.binds.values())
 
 
-def _with_globals(names: set[str], code: list[Statement]) -> set[str]:
+def _with_globals(names: set[str], code: list[MasterStatement]) -> set[str]:
     """And the variables that their functions read, which later questions may change."""
     found = set(names)
     while more := {n for each in code if each.defines_code and found & each.binds.keys() for n in each.reads} - found:

@@ -4,10 +4,10 @@ import ast
 
 from nbformat import v4
 
-from autograder.authoring.build.kit.code import words_of
-from autograder.authoring.build.kit.reference import USES_SOLUTION
 from autograder.authoring.build.master import Master, MasterCell, MasterQuestion
 from autograder.authoring.build.questions import is_hidden, test_code
+from autograder.authoring.build.shipping.code import words_of
+from autograder.authoring.build.shipping.reference import USES_SOLUTION
 from autograder.kit.statements import in_own_scope, statements
 
 _RULE_TEST = '""" # BEGIN TEST CONFIG\npoints: 0\n""" # END TEST CONFIG\n'

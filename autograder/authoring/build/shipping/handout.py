@@ -1,26 +1,28 @@
-"""Describes the assignment to the kit that travels with it."""
+"""Describes the handout to the kit that travels with it."""
 
 import ast
 import keyword
 import re
 from collections.abc import Mapping
 
-from autograder.authoring.build.kit.code import (
+from autograder.authoring.build.master import Master, MasterQuestion, blaming
+from autograder.authoring.build.questions import is_hidden
+from autograder.authoring.build.shipping.code import (
     MasterStatement,
     first_language,
     notebook_statements,
     test_nodes,
     words_of,
 )
-from autograder.authoring.build.master import Master, MasterQuestion, blaming
-from autograder.authoring.build.questions import is_hidden
 from autograder.common.errors import InputError
-from autograder.kit.outline import Outline, Question
+from autograder.grading.reading.tests import plotted
+from autograder.kit.handout import Handout, Question
+from autograder.kit.returns import returns_a_value
 from autograder.kit.rules import KEYWORDS, first_breach
-from autograder.kit.statements import in_own_scope, statements
+from autograder.kit.statements import statements
 
 
-def outline_of(master: Master, modules: Mapping[str, str]) -> Outline:
+def describe_handout(master: Master, modules: Mapping[str, str]) -> Handout:
     """`modules` has the source of each Python file that is handed out and is not the student's to complete."""
     code = list(notebook_statements(master, first_language(master)))
     tested = [question for question in master.questions if master.block(question, "tests")]
@@ -28,29 +30,29 @@ def outline_of(master: Master, modules: Mapping[str, str]) -> Outline:
     taken = {name for names in answers.values() for name in names}
     provided: dict[str, int] = {}
     for each in code:
-        for name in () if each.question else each.code.binds:
+        for name in () if each.question else each.binds:
             if name not in taken:
-                provided.setdefault(name, each.code.cell)
-    outline = Outline(provided_names=list(provided), provided_modules=sorted(modules))
+                provided.setdefault(name, each.cell)
+    handout = Handout(provided_names=list(provided), provided_modules=sorted(modules))
     for question in tested:
-        outline.questions[question.name] = Question(
+        handout.questions[question.name] = Question(
             answers[question.name],
-            [each.code.node.name for each in code if _returns(each, question, answers[question.name])],  # type: ignore[attr-defined]
+            _returning(master, question, answers[question.name], code),
             _rules(question, code),
             any(map(is_hidden, master.block(question, "tests"))),
             sum(at < question.end for at in provided.values()),
         )
     if any(question.forbid for question in tested):
         editions = (notebook_statements(master, language) for language in master.languages or [""])
-        given = [each.code for edition in editions for each in edition if not each.question]
-        outline.provided_digests = sorted({each.digest for each in [*given, *statements(modules.values())]})
-    return outline
+        given = [each for edition in editions for each in edition if not each.question]
+        handout.provided_digests = sorted({each.digest for each in [*given, *statements(modules.values())]})
+    return handout
 
 
-def check_rules(master: Master, outline: Outline) -> None:
+def check_rules(master: Master, handout: Handout) -> None:
     for question in master.questions:
         with blaming(master.cells[question.begin]):
-            if question.forbid and question.name not in outline.questions:
+            if question.forbid and question.name not in handout.questions:
                 raise InputError("`forbid` needs tests, since a breach fails them: add some, or remove it")
             for rule in question.forbid:
                 if not re.fullmatch(r"[^\W\d]\w*(\.\w+)*", _bare(rule)) or (
@@ -61,45 +63,41 @@ def check_rules(master: Master, outline: Outline) -> None:
                         f"or one of {', '.join(KEYWORDS)}"
                     )
             if question.forbid:
-                _check_solution(master, question, outline)
+                _check_solution(master, question, handout)
 
 
-def _check_solution(master: Master, question: MasterQuestion, outline: Outline) -> None:
-    before = (each for each in notebook_statements(master, first_language(master)) if each.code.cell < question.end)
+def _check_solution(master: Master, question: MasterQuestion, handout: Handout) -> None:
+    before = (each for each in notebook_statements(master, first_language(master)) if each.cell < question.end)
     cells: dict[int, str] = {}
     for each in before:
-        cells[each.code.cell] = cells.get(each.code.cell, "") + ast.unparse(each.code.node) + "\n"
-    if not outline.questions[question.name].answers:
+        cells[each.cell] = cells.get(each.cell, "") + ast.unparse(each.node) + "\n"
+    if not handout.questions[question.name].answers:
         raise InputError(
             "`forbid` looks at the names that the solution defines, and it has none: give the answer a name"
         )
-    if breach := first_breach(outline, question.name, list(cells.values()), lambda _: None):
-        raise InputError(f"it forbids {breach.rule}, but its solution uses that in `{breach.code}`: change one of them")
+    if breach := first_breach(handout, question.name, list(cells.values()), lambda _: None):
+        raise InputError(f"it forbids {breach.rule}, but its solution uses that in `{breach}`: change one of them")
 
 
 def _answers(master: Master, question: MasterQuestion, code: list[MasterStatement]) -> list[str]:
-    own = [each.code for each in code if each.question is question and not isinstance(each.code.node, ast.Import)]
-    modules = {name for each in code if isinstance(each.code.node, ast.Import) for name in each.code.binds}
+    own = [each for each in code if each.question is question and not isinstance(each.node, ast.Import)]
+    modules = {name for each in code if isinstance(each.node, ast.Import) for name in each.binds}
     names = list(dict.fromkeys(name for each in own for name in [*each.binds, *sorted(each.changes - modules)]))
     mentioned = words_of(test_nodes(master.block(question, "tests")))
     return [name for name in names if name in mentioned] or names
 
 
-def _returns(statement: MasterStatement, question: MasterQuestion, answers: list[str]) -> bool:
-    node = statement.code.node
-    if statement.question is not question or not isinstance(node, ast.FunctionDef) or node.name not in answers:
-        return False
-    return any(isinstance(each, ast.Return) and each.value for each in in_own_scope(node.body))
+def _returning(master: Master, question: MasterQuestion, answers: list[str], code: list[MasterStatement]) -> list[str]:
+    functions = (
+        name for each in code if each.question is question and returns_a_value(each.node) for name in each.binds
+    )
+    drawing = plotted(test_nodes(master.block(question, "tests")))
+    return [name for name in functions if name in answers and name not in drawing]
 
 
 def _rules(question: MasterQuestion, code: list[MasterStatement]) -> list[str]:
     """With the master's own aliases spelt out: `np.sort` is `numpy.sort`, whatever a student calls NumPy."""
-    imported = {
-        name: path
-        for each in code
-        if isinstance(each.code.node, (ast.Import, ast.ImportFrom))
-        for name, path in each.code.binds.items()
-    }
+    imported = {name: path for each in code if each.is_import for name, path in each.binds.items()}
     rules = []
     for rule in map(_bare, question.forbid):
         head, dot, rest = rule.partition(".")

@@ -1,4 +1,4 @@
-"""What `build` tells the kit about the assignment. It holds names, and nothing of any solution."""
+"""What `build` tells the kit about the handout. It holds names, and nothing of any solution."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -16,14 +16,14 @@ class Question:
 
 
 @dataclass
-class Outline:
+class Handout:
     questions: dict[str, Question] = field(default_factory=dict)  # in the handout's order
     provided_names: list[str] = field(default_factory=list)  # that the handout's own code binds, in order
     provided_modules: list[str] = field(default_factory=list)  # which students do not complete
     provided_digests: list[str] = field(default_factory=list)  # of that code's statements, if a question forbids
 
     @classmethod
-    def parse(cls, data: bytes) -> "Outline":
+    def parse(cls, data: bytes) -> "Handout":
         fields = json.loads(data)
         questions = {name: Question(**question) for name, question in fields.pop("questions").items()}
         return cls(questions, **fields)

@@ -1,1 +1,0 @@
-"""The `gradekit` that is installed, and the examples that `autograder new` starts from."""
