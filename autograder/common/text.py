@@ -27,7 +27,7 @@ def unicode_text(data: bytes) -> str:
 
 def storable(text: str) -> str:
     """Replace lone surrogates, which neither SQLite nor a UTF-8 file can hold."""
-    return text.encode("utf-8", "replace").decode()
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
 @functools.lru_cache(maxsize=4096)

@@ -2,7 +2,9 @@
 
 import contextlib
 import re
+from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from autograder.common.errors import InputError
 from autograder.common.text import listing, unicode_text
@@ -49,9 +51,25 @@ class _Candidate:
     problem: Status | None = None
 
 
+class _Rank(NamedTuple):
+    """What speaks for a candidate, weightiest first."""
+
+    may_be_this_assignment: bool
+    is_related: bool  # by its name, its checks or what it defines
+    is_begun: bool
+    is_notebook: bool
+    is_named: bool  # by its metadata or its checks
+    shallowness: int
+
+    @property
+    def is_convincing(self) -> bool:
+        return all(self[:-1])
+
+
 @dataclass
 class _Tally:
-    size: int = 0
+    # By depth of nesting, so that a zip does not count both as itself and as what it holds.
+    sizes: Counter[int] = field(default_factory=Counter)
     files: int = 0
     candidates: list[_Candidate] = field(default_factory=list)
 
@@ -107,11 +125,11 @@ def _collect(
     opened: contextlib.ExitStack,
 ) -> None:
     items = [item for item in items if not item.is_junk]
-    tally.size += sum(item.size for item in items)
+    tally.sizes[depth] += sum(item.size for item in items)
     tally.files += len(items)
     if refusal := next((item.refusal for item in items if item.refusal), ""):
         raise Refused(refusal)
-    if tally.size > MOST_BYTES:
+    if tally.sizes[depth] > MOST_BYTES:
         raise Refused(f"it unpacks to more than {MOST_BYTES // MEGABYTE} MB")
     if tally.files > MOST_FILES:
         raise Refused(f"it holds more than {MOST_FILES} files")
@@ -151,23 +169,24 @@ def _has_gradable_name(item: Item) -> bool:
 
 
 def _best(candidates: list[_Candidate], bundle: Bundle) -> tuple[_Candidate, Status | None]:
-    readable = [(_rank(each, each.work, bundle), each, each.work) for each in candidates if each.work]
+    has_rivals = len(candidates) > 1
+    readable = [(_rank(each, each.work, bundle, has_rivals), each, each.work) for each in candidates if each.work]
     broken = sorted((each for each in candidates if each.problem), key=lambda each: not is_notebook(each.item))
     if not readable:
         return broken[0], broken[0].problem
     top = max(rank for rank, _, _ in readable)
     best = [(each, work) for rank, each, work in readable if rank == top]
     chosen, work = best[0]
-    if broken and not _SCRIPT.fullmatch(broken[0].item.name) and not all(top[:5]):
+    if broken and not _SCRIPT.fullmatch(broken[0].item.name) and not top.is_convincing:
         return broken[0], broken[0].problem  # the damaged file may well be the real answer
     if len({tuple(cell.source for cell in each.cells) for _, each in best}) > 1:
         return chosen, Status("several notebooks", listing(sorted(each.item.path for each, _ in best), 10))
-    if not top[0]:
+    if not top.may_be_this_assignment:
         return chosen, Status("another assignment", f"{work.name} is for {work.assignment or 'other questions'}")
     return chosen, None
 
 
-def _rank(candidate: _Candidate, work: Work, bundle: Bundle) -> tuple[int, ...]:
+def _rank(candidate: _Candidate, work: Work, bundle: Bundle, has_rivals: bool) -> _Rank:
     code = [cell.source for cell in work.cells if cell.kind == "code"]
     checked = {name for text in code for name in source.checked_questions(text)}
     named = bool(work.assignment and bundle.name)
@@ -175,8 +194,8 @@ def _rank(candidate: _Candidate, work: Work, bundle: Bundle) -> tuple[int, ...]:
     answers = [name for entry in bundle.entries for name in entry.defines]
     is_related = is_marked or (not named and any(source.binds(text, answers) for text in code))
     is_foreign = not is_related and (named or any("grader.check(" in text for text in code if checked))
-    is_untouched = bool(bundle.manifest and Outline(bundle.manifest, work.cells).is_untouched)
-    return not is_foreign, is_related, not is_untouched, not work.is_script, is_marked, -candidate.depth
+    is_untouched = bool(has_rivals and bundle.manifest and Outline(bundle.manifest, work.cells).is_untouched)
+    return _Rank(not is_foreign, is_related, not is_untouched, not work.is_script, is_marked, -candidate.depth)
 
 
 def _files_beside(chosen: _Candidate, bundle: Bundle) -> dict[str, Item]:

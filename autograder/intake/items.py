@@ -7,14 +7,15 @@ import lzma
 import os
 import posixpath
 import re
-import shutil
 import stat
+import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import IO
 
 from autograder.common.errors import InputError
 from autograder.common.text import storable
@@ -31,13 +32,14 @@ _ENVIRONMENT_FOLDERS = frozenset(("bin", "lib", "lib64", "Lib", "Scripts", "incl
 _JUNK_FILE = re.compile(r"\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|\.OTTER_LOG|__zip_filename__|.*Zone\.Identifier")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
 _MOST_FOLDER_DEPTH = 60
+_CHUNK_BYTES, _LARGEST_ZIP_IN_MEMORY = 2**20, 16 * 2**20
 
 
 @dataclass(frozen=True)
 class Item:
     parts: tuple[str, ...]
     size: int = 0
-    read: Callable[[], bytes] = bytes
+    chunks: Callable[[], Iterable[bytes]] = tuple
     is_junk: bool = False  # kept in the list, so that a student who sent only junk still gets a row
     refusal: str = ""
     on_disk: Path | None = None
@@ -50,6 +52,11 @@ class Item:
     def name(self) -> str:
         return self.parts[-1]
 
+    def read(self) -> bytes:
+        with io.BytesIO() as content:  # it holds one copy, where joining the chunks would hold two
+            content.writelines(self.chunks())
+            return content.getvalue()
+
     def below(self, levels: int) -> "Item":
         return replace(self, parts=self.parts[levels:])
 
@@ -59,13 +66,15 @@ def is_junk_name(name: str) -> bool:
 
 
 def file_item(path: Path, parts: tuple[str, ...]) -> Item:
-    def read() -> bytes:
+    def chunks() -> Iterator[bytes]:
         try:
-            return path.read_bytes()
+            with path.open("rb") as file:
+                while chunk := file.read(_CHUNK_BYTES):
+                    yield chunk
         except OSError as error:  # the TA's to put right, and no fault of the student's
             raise PermissionError(f"{path} cannot be read: {error.strerror}") from None
 
-    return Item(tuple(map(_clean, parts)), path.stat().st_size, read, is_junk_name(parts[-1]), on_disk=path)
+    return Item(tuple(map(_clean, parts)), path.stat().st_size, chunks, is_junk_name(parts[-1]), on_disk=path)
 
 
 def folder_items(root: Path, left_out: Collection[Path], parts: tuple[str, ...] = ()) -> Iterator[Item]:
@@ -89,7 +98,7 @@ def folder_items(root: Path, left_out: Collection[Path], parts: tuple[str, ...] 
 
 
 def zip_items(item: Item, opened: contextlib.ExitStack) -> list[Item]:
-    source = item.on_disk or io.BytesIO(item.read())
+    source = item.on_disk or _copy_of(item, opened)
     try:
         archive = opened.enter_context(zipfile.ZipFile(source))
     except PermissionError:
@@ -108,7 +117,7 @@ def zip_items(item: Item, opened: contextlib.ExitStack) -> list[Item]:
     for (name, entry), parts in zip(named, paths, strict=True):
         if not parts:
             continue
-        read = functools.partial(_read_member, archive, entry)
+        item = Item(parts, entry.file_size, functools.partial(_member_chunks, archive, entry))
         if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
             items.append(Item(parts, refusal="a path in the archive points outside it"))
         elif len(parts) > _MOST_FOLDER_DEPTH or any(len(part.encode()) > 255 or "\0" in part for part in parts):
@@ -120,27 +129,31 @@ def zip_items(item: Item, opened: contextlib.ExitStack) -> list[Item]:
         ):
             items.append(Item(parts, is_junk=True))
         elif stat.S_ISLNK(entry.external_attr >> 16):
-            target = read().decode(errors="replace") if entry.file_size < 4096 else "/"
+            target = item.read().decode(errors="replace") if entry.file_size < 4096 else "/"
             escapes = posixpath.normpath(posixpath.join(*parts[:-1], target)).startswith(("/", ".."))
             items.append(Item(parts, refusal="a link in the archive points outside it" * escapes, is_junk=not escapes))
         else:
-            items.append(Item(parts, entry.file_size, read))
+            items.append(item)
     return items
 
 
-def _read_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+def _copy_of(item: Item, opened: contextlib.ExitStack) -> IO[bytes]:
+    """A zip inside a zip is read out of order, which its compressed form does not allow."""
+    copy = opened.enter_context(tempfile.SpooledTemporaryFile(_LARGEST_ZIP_IN_MEMORY))  # noqa: SIM115
+    for chunk in item.chunks():
+        copy.write(chunk)
+    return copy
+
+
+def _member_chunks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
     if entry.flag_bits & 1:
         raise InputError("the zip file is protected by a password")
-    if entry.compress_type not in (
-        zipfile.ZIP_STORED,
-        zipfile.ZIP_DEFLATED,
-    ):  # the others unpack without bound
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without bound
         raise InputError("the zip file uses an unusual compression method; unpack it and grade the folder")
     try:
-        # Piece by piece, which holds one copy where a single read would hold three.
-        with archive.open(entry) as member, io.BytesIO() as content:
-            shutil.copyfileobj(member, content)
-            return content.getvalue()
+        with archive.open(entry) as member:
+            while chunk := member.read(_CHUNK_BYTES):
+                yield chunk
     except _ZIP_ERRORS:
         raise InputError("the zip file is damaged") from None
 

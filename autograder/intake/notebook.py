@@ -90,24 +90,27 @@ def _why_not_json(text: str) -> str:
 
 def _cell(raw: dict[str, Any]) -> Cell:
     metadata = _mapping(raw.get("metadata"))
-    otter = _mapping(metadata.get("otter"))
     images = [
         (storable(name), f"data:{kind};base64,{''.join(_source(data).split())}")
         for name, attachment in _mapping(raw.get("attachments")).items()
         for kind, data in _mapping(attachment).items()
         if kind in _IMAGE_TYPES
     ]
-    return Cell(
+    outputs = _sequence(raw.get("outputs"))
+    cell = Cell(
         kind="code" if raw.get("cell_type") == "code" else "markdown",
         source=_source(raw.get("source", raw.get("input"))),
         id=_source(_mapping(metadata.get("nbgrader")).get("grade_id") or raw.get("id") or metadata.get("id"))[:100],
-        ignored=any(tag in _SKIPPING_TAGS for tag in _sequence(metadata.get("tags"))) or bool(otter.get("ignore")),
-        checks=[_source(name) for name in _sequence(otter.get("tests"))[:100]],
         images=[url for _, url in images],
         image_names=[name for name, _ in images],
-        saved_output=_saved_output(_sequence(raw.get("outputs"))),
-        ran_at=_start_time(metadata),
+        saved_output=_saved_output(outputs) if outputs else "",
     )
+    if metadata:  # most cells have none
+        otter, tags = _mapping(metadata.get("otter")), _sequence(metadata.get("tags"))
+        cell.ignored = any(tag in _SKIPPING_TAGS for tag in tags) or bool(otter.get("ignore"))
+        cell.checks = [_source(name) for name in _sequence(otter.get("tests"))[:100]]
+        cell.ran_at = _start_time(metadata)
+    return cell
 
 
 def _saved_output(outputs: list[Any]) -> str:
@@ -130,7 +133,7 @@ def _within_limits(work: Work) -> Work:
 
 
 def _source(value: Any) -> str:
-    text = value if isinstance(value, str) else "".join(line for line in _sequence(value) if isinstance(line, str))
+    text = value if isinstance(value, str) else "".join([line for line in _sequence(value) if isinstance(line, str)])
     return storable(text).replace("\r\n", "\n")
 
 

@@ -14,8 +14,8 @@ from autograder.model.submission import Student, Submission
 class File(Protocol):
     @property
     def parts(self) -> tuple[str, ...]: ...
-    @property
-    def read(self) -> Callable[[], bytes]: ...
+
+    def read(self) -> bytes: ...
 
 
 Entries = Mapping[str, Sequence[File]]  # the files of a folder or zip, by their top name

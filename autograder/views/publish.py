@@ -1,7 +1,6 @@
 """Brings the files in OUT into line with the gradebook."""
 
 import hashlib
-import json
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import partial
@@ -116,4 +115,4 @@ def _gradescope(book: Gradebook, table: GradeTable, row: Row) -> bytes:
                 test["max_score"] = 0
     if "score" in content or row.grade != round(sum(test.get("score") or 0 for test in content["tests"]), 10):
         content["score"] = row.grade
-    return json.dumps(content, indent=1).encode()
+    return msgspec.json.format(msgspec.json.encode(content), indent=1)

@@ -410,3 +410,14 @@ def test_canvas_class_is_read_whatever_students_call_their_files(users, attachme
     assert [(int(claim.submission.students[0].lms_id), claim.own_name) for claim in claims] == [
         (user, f"{start}lab.ipynb") for user, start in zip(users, starts, strict=False)
     ]
+
+
+@pytest.mark.parametrize(("megabytes", "problem"), [(0.7, None), (1.1, "refused")])
+def test_a_zip_does_not_count_twice_towards_the_limit(small, take_in, monkeypatch, megabytes, problem):
+    monkeypatch.setattr("autograder.intake.choose.MOST_BYTES", 2**20)
+    monkeypatch.setattr("autograder.intake.items._LARGEST_ZIP_IN_MEMORY", 1000)
+    data = os.urandom(int(megabytes * 2**20))
+    own = zipped({"hw.ipynb": small.notebook(), "model.bin": data})
+    [(submission, work)] = take_in({"Ada_1_assignsubmission_file/hw.zip": own}, as_zip=True)
+    assert (submission.problem and submission.problem.kind) == problem
+    assert problem or work.files == {"model.bin": data}
