@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autograder.common.errors import GraderError, InputError
+from autograder.common.text import Say
 
 if TYPE_CHECKING:
     from autograder.authoring.audit.auditor import Audit
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from autograder.gradebook.grades import Row
     from autograder.similarity.findings import Findings
     from autograder.web.server import MarkingServer
-    from autograder.workflows.doctor import Diagnosis
+    from autograder.workflows.doctor import Checkup
     from autograder.workflows.export import Exported
     from autograder.workflows.grade import Graded
     from autograder.workflows.pull import Pulled
@@ -42,7 +43,6 @@ __all__ = [
 ]
 
 PathLike = str | os.PathLike[str]
-Say = Callable[[str], None]
 Token = str | Callable[[], str] | None  # a function is called only when the token is needed
 TOKEN_VARIABLE = "AUTOGRADER_TOKEN"
 
@@ -85,18 +85,19 @@ def grade(
     """`options` are the fields of `autograder.workflows.grade.Options`."""
     from autograder.workflows.grade import Options, grade_class
 
-    listed = [paths] if isinstance(paths, (str, os.PathLike)) else paths
-    if not listed:
+    if not (listed := _paths(paths)):
         raise InputError("give at least one PATH to grade")
     if options.get("deadline"):
         options["deadline"] = Path(options["deadline"])
-    return grade_class(Path(zip_path), [Path(path) for path in listed], Path(out), Options(**options), say)
+    return grade_class(Path(zip_path), listed, Path(out), Options(**options), say)
 
 
-def marking_server(out: PathLike, *, port: int = 0, say: Say = print, **options: Any) -> "MarkingServer":
+def marking_server(
+    out: PathLike, *, port: int = 0, invite: str | Sequence[str] = (), say: Say = print, **options: Any
+) -> "MarkingServer":
     from autograder.web.server import MarkingServer
 
-    return MarkingServer(Path(out), port, say, **options)
+    return MarkingServer(Path(out), port, say, invite=_names(invite), **options)
 
 
 def import_marks(out: PathLike, sheet: PathLike, *, say: Say = print) -> tuple[int, list[str]]:
@@ -114,10 +115,10 @@ def review(
     return staff.review(Path(out), who, question, kind, action, say)
 
 
-def attempts(out: PathLike, who: str = "", use: str = "", *, say: Say = print) -> "list[Attempts]":
+def attempts(out: PathLike, who: str = "", use: str | int = "", *, say: Say = print) -> "list[Attempts]":
     from autograder.workflows import staff
 
-    return staff.attempts(Path(out), who, use, say)
+    return staff.attempts(Path(out), who, str(use), say)
 
 
 def export(
@@ -166,7 +167,7 @@ def push(
     from autograder.workflows.push import Options, push_grades
 
     allowed = Allowed(allow_unmarked, allow_missing_library, allow_drafts)
-    options = Options(yes, grades_only, [overwrite] if isinstance(overwrite, str) else overwrite, allowed)
+    options = Options(yes, grades_only, _names(overwrite), allowed)
     with Gradebook(Path(out)) as book:
         if practice:
             return push_practice(book, _token_source(token), say, write=yes)
@@ -174,7 +175,7 @@ def push(
 
 
 def totals(
-    outs: Sequence[PathLike],
+    outs: PathLike | Sequence[PathLike],
     file: PathLike,
     *,
     weights: Sequence[float] | None = None,
@@ -183,23 +184,31 @@ def totals(
 ) -> "Totals":
     from autograder.workflows.totals import write_totals
 
-    return write_totals([Path(out) for out in outs], Path(file), weights, drop_lowest, say)
+    return write_totals(_paths(outs), Path(file), weights, drop_lowest, say)
 
 
 def similar(
-    out: PathLike, *, earlier: Sequence[PathLike] = (), solution: PathLike | None = None, say: Say = print
+    out: PathLike, *, earlier: PathLike | Sequence[PathLike] = (), solution: PathLike | None = None, say: Say = print
 ) -> "Findings":
     from autograder.gradebook.store import Gradebook
     from autograder.workflows.similar import find_similar
 
     with Gradebook(Path(out)) as book:
-        return find_similar(book, [Path(each) for each in earlier], Path(solution) if solution else None, say)
+        return find_similar(book, _paths(earlier), Path(solution) if solution else None, say)
 
 
-def doctor() -> "Diagnosis":
+def doctor() -> "Checkup":
     from autograder.workflows.doctor import diagnose
 
     return diagnose()
+
+
+def _paths(given: PathLike | Sequence[PathLike]) -> list[Path]:
+    return [Path(given)] if isinstance(given, (str, os.PathLike)) else [Path(each) for each in given]
+
+
+def _names(given: str | Sequence[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
 
 
 def _token_source(token: Token) -> Callable[[], str]:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from autograder import api
 from autograder.cli.terminal import say
 
 SUMMARY = "list a student's attempts, and choose the one that counts"
@@ -18,9 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from autograder.views.pages import moment, points
-    from autograder.workflows.staff import attempts
 
-    found = attempts(arguments.out, arguments.who, arguments.use, say)
+    found = api.attempts(arguments.out, arguments.who, arguments.use, say=say)
     for each in found:
         entry = each.entry
         say(f"{entry.submission.who or entry.submission.file}{' (left out of the table)' * entry.is_left_out}")

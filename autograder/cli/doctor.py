@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    diagnosis = api.doctor()
-    for line in diagnosis.lines:
+    checkup = api.doctor()
+    for line in checkup.lines:
         say(line)
-    return int(not diagnosis.can_confine)
+    return int(not checkup.can_confine)

@@ -127,7 +127,9 @@ def _answer_otter_flags(arguments: Namespace) -> None:
 
 
 def _summarise(graded: "Graded", out: Path, seconds: float) -> None:
+    from autograder.gradebook.store import Gradebook
     from autograder.views import overview
+    from autograder.workflows.similar import count_uncompared
 
     rows, intake = graded.table.rows, graded.intake
     others = [row for row in rows if row.statuses]
@@ -161,6 +163,9 @@ def _summarise(graded: "Graded", out: Path, seconds: float) -> None:
         say(f"{counted(len(needing), 'submission')} to look at{held_up}: autograder review {out}")
     if unmarked := sum(bool(row.unmarked) for row in rows):
         say(f"{counted(unmarked, 'submission')} with unmarked questions: autograder mark {out}")
+    with Gradebook(out) as book:
+        if uncompared := count_uncompared(book, graded.table):
+            say(f"{counted(uncompared, 'submission')} not yet compared with the others: autograder similar {out}")
     say(f"Grades: {out / 'final_grades.csv'}   Report: {graded.report}")
 
 

@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.sheet:
-        count, unused = api.import_marks(arguments.out, arguments.sheet)
+        count, unused = api.import_marks(arguments.out, arguments.sheet, say=say)
         say(f"Entered {counted(count, 'mark')}." + (f" Columns not used: {listing(unused, 20)}." if unused else ""))
     else:
         _serve(arguments)

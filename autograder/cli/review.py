@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from autograder import api
 from autograder.cli.terminal import say
 from autograder.common.errors import InputError
 from autograder.common.text import counted
@@ -28,12 +29,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from autograder.views.attention import describe
-    from autograder.workflows.staff import review
 
-    action, kind = arguments.action, arguments.kind.replace("-", " ")
+    action, kind = arguments.action, arguments.kind
     if action and not (arguments.who or arguments.question or kind):
         raise InputError(f"say what to {action}: give WHO, --question or --kind")
-    found = review(arguments.out, arguments.who, arguments.question, kind, action, say)
+    found = api.review(arguments.out, arguments.who, arguments.question, kind, action, say=say)
     for row, concern in found:
         cause, advice = describe(concern, row)
         stake = f"{round(concern.stake, 2):g} at stake{', export waits' * (concern.waits and not action)}"

@@ -5,8 +5,11 @@ import functools
 import json
 import re
 import unicodedata
+from collections.abc import Callable
 
 from autograder.common.errors import InputError
+
+Say = Callable[[str], None]  # tells the user something while a command runs
 
 
 def decode(data: bytes, name: str) -> tuple[str, str]:

@@ -60,7 +60,7 @@ class Concern:
 
 
 @dataclass
-class Case:
+class Context:
     """One submission, as far as it has been worked out."""
 
     book: Gradebook
@@ -78,30 +78,32 @@ class Case:
         return round(question.points - (self.scores[question.name].points or 0), 10)
 
 
-def find_concerns(case: Case) -> list[Concern]:
+def find_concerns(context: Context) -> list[Concern]:
     """Those that a person has decided are among them. Those that a mark or a rule has settled are not."""
-    found = [*_about_the_hand_in(case), *_about_marks(case)]
-    result = case.entry.result
-    if case.entry.work and (result is None or result.failure):
+    found = [*_about_the_hand_in(context), *_about_marks(context)]
+    result = context.entry.result
+    if context.entry.work and (result is None or result.failure):
         kind: Kind = "failure" if result else "not graded"
-        if any(score.source == "no result" for score in case.scores.values()):
-            found.append(Concern(kind, kind, case.rules.maximum, detail=result.failure if result else "", waits=True))
+        if any(score.source == "no result" for score in context.scores.values()):
+            found.append(
+                Concern(kind, kind, context.rules.maximum, detail=result.failure if result else "", waits=True)
+            )
     elif result:
-        questions = case.rules.assignment.questions
-        tested = [each for each in questions if case.scores[each.name].source in ("automatic", "decision", "held")]
-        found += _doubts(case, result, tested)
-        losing = [each for each in tested if case.scores[each.name].source == "automatic" and case.lost(each) > 0]
-        losses = list(_losses(case, result, losing)) if losing else []
+        questions = context.rules.assignment.questions
+        tested = [each for each in questions if context.scores[each.name].source in ("automatic", "decision", "held")]
+        found += _doubts(context, result, tested)
+        losing = [each for each in tested if context.scores[each.name].source == "automatic" and context.lost(each) > 0]
+        losses = list(_losses(context, result, losing)) if losing else []
         is_explained = {name for each in losses for name in each.questions} == {each.name for each in losing}
-        if not is_explained and not any(case.scores[each.name].points != 0 for each in tested):
-            losses.append(Concern("zero", "zero", sum(map(case.lost, losing))))
+        if not is_explained and not any(context.scores[each.name].points != 0 for each in tested):
+            losses.append(Concern("zero", "zero", sum(map(context.lost, losing))))
         found += losses
     return found
 
 
-def _about_the_hand_in(case: Case) -> Iterator[Concern]:
-    entry, maximum = case.entry, case.rules.maximum
-    is_marked = any(score.source in ("mark", "override") for score in case.scores.values())
+def _about_the_hand_in(context: Context) -> Iterator[Concern]:
+    entry, maximum = context.entry, context.rules.maximum
+    is_marked = any(score.source in ("mark", "override") for score in context.scores.values())
     if not entry.work and not is_absent(entry.submission) and not is_marked:
         yield Concern("no work", "no work", maximum, status=entry.submission.problem)
     last = entry.attempts[-1]
@@ -109,50 +111,50 @@ def _about_the_hand_in(case: Case) -> Iterator[Concern]:
     if last.number != entry.attempt.number and not is_chosen_knowingly:
         newer, key = latest_with_work(entry.attempts), f"later attempt:{entry.newest}"
         problem = last.submission.problem if newer.number == entry.attempt.number else None
-        yield Concern("later attempt", key, max(maximum - case.earned, 0), (), newer.submission.file, problem)
-    if case.timing.draft and entry.work:
-        yield Concern("draft", "draft", case.earned)
-    if case.timing.share is None and case.timing.is_late and case.earned:
-        yield Concern("late without time", "late without time", case.earned, waits=True)
+        yield Concern("later attempt", key, max(maximum - context.earned, 0), (), newer.submission.file, problem)
+    if context.timing.draft and entry.work:
+        yield Concern("draft", "draft", context.earned)
+    if context.timing.share is None and context.timing.is_late and context.earned:
+        yield Concern("late without time", "late without time", context.earned, waits=True)
 
 
-def _about_marks(case: Case) -> Iterator[Concern]:
-    entry, assignment = case.entry, case.rules.assignment
+def _about_marks(context: Context) -> Iterator[Concern]:
+    entry, assignment = context.entry, context.rules.assignment
     for name, record in entry.marks.items():
         mark, question = record.value, assignment.question(name)
-        if not (mark.gives_points or mark.comment) or case.rules.scoring.settles(name):
+        if not (mark.gives_points or mark.comment) or context.rules.scoring.settles(name):
             continue
         if question is None:
             yield Concern("removed question", f"removed question:{name}", mark.points or 0, (name,))
             continue
-        points, automatic = case.scores[name].points or 0, case.scores[name].automatic
+        points, automatic = context.scores[name].points or 0, context.scores[name].automatic
         if mark.gives_points and mark.points != 0 and mark.maximum not in (None, question.points):
             key, stake = arithmetic.maximum_key(entry, question), abs(question.points - (mark.maximum or 0))
             given = f"{points if mark.points is None else mark.points:g}/{mark.maximum:g}"
             yield Concern("new maximum", key, stake, (name,), given, waits=True, is_choice=mark.points is not None)
-        if _has_changed(case, mark.work, name):
+        if _has_changed(context, mark.work, name):
             yield Concern("changed answer", f"changed answer:{name}:{mark.work}", question.points, (name,))
-        elif case.scores[name].source == "override" and automatic not in (None, mark.automatic, points):
+        elif context.scores[name].source == "override" and automatic not in (None, mark.automatic, points):
             key = f"outdated override:{name}:{points:g}:{automatic:g}"
             yield Concern("outdated override", key, abs((automatic or 0) - points), (name,), f"{automatic:g}")
 
 
-def _has_changed(case: Case, marked: str, question: str) -> bool:
-    book, current = case.book, case.entry.work
+def _has_changed(context: Context, marked: str, question: str) -> bool:
+    book, current = context.book, context.entry.work
     if marked == current or (content := book.content(marked)) == book.content(current):
         return False
     if not content or not current:
         return True
     before, after = (book.work(digest, with_files=True) for digest in (marked, current))
-    return question in changed_answers(case.rules.assignment, before, after)
+    return question in changed_answers(context.rules.assignment, before, after)
 
 
-def _doubts(case: Case, result: Result, tested: list[Question]) -> Iterator[Concern]:
+def _doubts(context: Context, result: Result, tested: list[Question]) -> Iterator[Concern]:
     names = {question.name for question in tested}
     for name, hold in {hold.question: hold for hold in result.holds if hold.question in names}.items():
         stake = (arithmetic.held_points(result, name) or 0) - result.scores[name]
         yield Concern("held", f"held:{name}", stake, (name,), hold.kind, waits=True, is_choice=True)
-    for name in (each.name for each in tested if each.test in case.rules.contradicted.get(case.entry.work, ())):
+    for name in (each.name for each in tested if each.test in context.rules.contradicted.get(context.entry.work, ())):
         if stake := result.scores[name]:
             yield Concern("contradicted", f"contradicted:{name}", stake, (name,), waits=True, is_choice=True)
     for proposal in result.proposals:
@@ -162,24 +164,24 @@ def _doubts(case: Case, result: Result, tested: list[Question]) -> Iterator[Conc
             yield Concern("proposal", key, stake, raised, is_choice=True)
 
 
-def _losses(case: Case, result: Result, losing: list[Question]) -> Iterator[Concern]:
+def _losses(context: Context, result: Result, losing: list[Question]) -> Iterator[Concern]:
     """Lost points whose cause may not be a wrong answer. Each question gets its likeliest cause only."""
     by_cause: dict[tuple[Kind, str], list[Question]] = {}
     for question in losing:
-        for cause in _causes(case, result, question):
+        for cause in _causes(context, result, question):
             by_cause.setdefault(cause, []).append(question)
     for (kind, detail), questions in by_cause.items():
         names = tuple(question.name for question in questions)
         stake = sum(
-            question.points - case.lost(question) if kind == "public only" else case.lost(question)
+            question.points - context.lost(question) if kind == "public only" else context.lost(question)
             for question in questions
         )
         if stake:
-            waits = kind == "missing library" and detail in case.widely_missing
+            waits = kind == "missing library" and detail in context.widely_missing
             yield Concern(kind, f"{kind}:{detail}:{','.join(names)}", stake, names, detail, waits=waits)
 
 
-def _causes(case: Case, result: Result, question: Question) -> list[tuple[Kind, str]]:
+def _causes(context: Context, result: Result, question: Question) -> list[tuple[Kind, str]]:
     root = result.diagnoses.get(question.name)
     if root and root.library:
         return [("missing library", root.library)]
@@ -200,5 +202,5 @@ def _causes(case: Case, result: Result, question: Question) -> list[tuple[Kind, 
         for each, verdict in zip(question.cases, result.verdicts.get(question.test, ()), strict=False)
     }
     if (False, False) in outcomes:
-        return [("saved pass", "")] * (question.test in case.book.saved_passes(case.entry.work))
+        return [("saved pass", "")] * (question.test in context.book.saved_passes(context.entry.work))
     return [("public only", "")] * (outcomes == {(False, True), (True, False)})

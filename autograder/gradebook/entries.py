@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from autograder.gradebook import log
 from autograder.gradebook.log import Record, Topic, Value
 from autograder.gradebook.store import Attempt, Gradebook
+from autograder.lms.people import Directory
 from autograder.model.mark import Choice, Decision, Mark
 from autograder.model.result import Result
 from autograder.model.submission import Submission
@@ -66,6 +67,11 @@ def read_entries(book: Gradebook, run: str, only: str | None = None) -> list[Ent
         remark = remarks[identifier].get("")
         entries.append(Entry(attempts, attempt, choice, result, marks[identifier], decisions[identifier], remark))
     return entries
+
+
+def directory_of(entries: list[Entry]) -> Directory:
+    """It finds a student by any file that they handed in, and not only by the one that counts."""
+    return Directory([attempt.submission for entry in entries for attempt in entry.attempts])
 
 
 def in_order(arrivals: list[Attempt]) -> list[Attempt]:

@@ -11,7 +11,7 @@ from autograder.common.errors import InputError
 from autograder.common.text import natural_key
 from autograder.gradebook import arithmetic, deadline, log, scoring
 from autograder.gradebook.arithmetic import Rules, Score
-from autograder.gradebook.concerns import Case, Concern, find_concerns
+from autograder.gradebook.concerns import Concern, Context, find_concerns
 from autograder.gradebook.deadline import Deadline, Timing
 from autograder.gradebook.entries import Entry, read_entries
 from autograder.gradebook.rubric import read_rubrics
@@ -107,20 +107,22 @@ class GradeTable:
         return self.rules.out_of
 
     @property
-    def every_attempt(self) -> list[Submission]:
-        """With those of rows that were left out, so that a person is found by any file that they handed in."""
-        entries = (*(row.entry for row in self.rows), *self.left_out)
-        return [attempt.submission for entry in entries for attempt in entry.attempts]
+    def entries(self) -> list[Entry]:
+        """With those that staff left out."""
+        return [*(row.entry for row in self.rows), *self.left_out]
 
     @property
     def needing_a_look(self) -> list[tuple[Row, Concern]]:
         """Worst first."""
         return sorted(((row, each) for row in self.rows for each in row.concerns), key=lambda pair: _rank(pair[1]))
 
+    def require_points(self) -> None:
+        if not self.maximum:
+            raise InputError("the assignment is worth 0 points, so it gives no grade: check the zip and scoring.toml")
+
     def scaled(self, row: Row, maximum: float | None) -> float:
         """A row's grade out of an LMS's maximum, or out of `out_of` if the LMS states none."""
-        if not self.out_of or not (self.maximum or self.assignment.score_threshold is not None):
-            raise InputError("the assignment is worth 0 points, so it gives no grade: check the zip and scoring.toml")
+        self.require_points()
         if row.grade is None:
             raise InputError(f"{row.submission.file} has no grade yet: {row.status}")
         return round(row.grade * (maximum or self.out_of) / self.out_of, 10)
@@ -193,7 +195,7 @@ def _row(book: Gradebook, table: GradeTable, entry: Entry, page: str, language: 
     sums = arithmetic.totals(rules, scores, timing.share or 0)
     widely_missing = frozenset(name for name, count in table.failed_imports.items() if count >= SMALLEST_CLASS)
     row = Row(entry, scores, sums.total, sums.penalty, sums.grade, timing, [], [], page, language)
-    for concern in sorted(find_concerns(Case(book, rules, entry, scores, timing, widely_missing)), key=_rank):
+    for concern in sorted(find_concerns(Context(book, rules, entry, scores, timing, widely_missing)), key=_rank):
         (row.concerns if entry.decided(concern.key) is None else row.handled).append(concern)
     return row
 

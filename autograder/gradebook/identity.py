@@ -1,4 +1,4 @@
-"""Whose a plain file is. Outside an LMS download its name and place tell, and equal content alone proves nothing."""
+"""Which row a hand-in belongs to. A plain file's name and place tell, and equal content alone proves nothing."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -33,7 +33,7 @@ def identify(
     same: Same,
 ) -> None:
     """Where a known name may be another person's this time, put enough of the folder in front of it."""
-    if new.lms or new.id not in known:
+    if new.id not in known:
         return
     name = new.id.removeprefix(_PREFIX)
 
@@ -55,6 +55,18 @@ def identify(
         identifier = next((each for each in candidates if each not in known), list(candidates)[-1])
     if identifier:
         new.id, new.file = identifier, f"{candidates[identifier]}/{new.file}"
+
+
+def join_pull_and_download(new: Submission, namesakes: list[list[Attempt]], same: Same) -> None:
+    """Moodle numbers a student one way in a download and another on its site. One name and one work join the two."""
+    for attempts in namesakes:
+        alike = [each.submission for each in attempts if bool(each.submission.address) == bool(new.address)]
+        if len(alike) == len(attempts):
+            continue
+        was_joined = any(_numbers(each) == _numbers(new) for each in alike)
+        if was_joined or (not alike and any(each.work and same(each) for each in attempts)):
+            new.id = attempts[0].submission.id
+            return
 
 
 def require_whole_submissions(known: Mapping[str, list[Attempt]], origins: set[str]) -> None:
@@ -87,6 +99,10 @@ def names_a_person(name: str, work: Work | None, assignment: str) -> bool:
         titles += [found for cell in work.cells if cell.kind != "code" for found in _HEADING.findall(cell.source)]
         titles += [found for cell in work.cells for found in _HANDOUT_NAME.findall(cell.source)]
     return any(not re.fullmatch(_NOBODY, word) for word in _words(name) - _words(" ".join(titles)))
+
+
+def _numbers(submission: Submission) -> list[str]:
+    return [student.lms_id for student in submission.students]
 
 
 def _words(text: str) -> set[str]:

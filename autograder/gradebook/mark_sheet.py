@@ -9,18 +9,21 @@ from pathlib import Path
 
 from autograder.common.errors import InputError
 from autograder.common.sheets import number, read_sheet
-from autograder.common.text import fold
+from autograder.common.text import fold, listing
 from autograder.gradebook import columns, log, marks, shown
+from autograder.gradebook.entries import directory_of
 from autograder.gradebook.grades import Row, grade_table
 from autograder.gradebook.log import Topic
 from autograder.gradebook.shown import is_close
 from autograder.gradebook.store import Gradebook
-from autograder.lms.people import Directory
+from autograder.lms.columns import EMAIL, FULL_NAME, NAME_PARTS, NUMBER
 from autograder.model.assignment import Question
 from autograder.model.mark import Mark
+from autograder.model.submission import Submission
 
-_NAMES = (columns.STUDENT, "etudiant", "name", "nom", "full name", "nom complet")
-_WHO = (columns.FILE, "fichier", *_NAMES, "email", "courriel", "id")
+_FILE, _FULL_NAME, _NAME_PARTS = (columns.FILE, "fichier"), (*FULL_NAME, "etudiant"), (*NAME_PARTS, "name")
+_NUMBER = ("id", "identifier", "identifiant", "matricule", *NUMBER)
+_WHO = (*_FILE, *_FULL_NAME, *_NAME_PARTS, *EMAIL, *_NUMBER)
 _COMMENT, _REASON = ("comment", "comments", "commentaire", "commentaires"), ("reason", "raison")
 _DECISIONS = dict.fromkeys(("accept", "accepted", "accepter", "accepte"), True)
 _DECISIONS |= dict.fromkeys(("refuse", "refused", "refuser"), False)
@@ -45,6 +48,12 @@ class Imported:
     entered: int = 0
     unused: list[str] = field(default_factory=list)  # columns
     outdated: list[str] = field(default_factory=list)  # cells that were passed over for something newer
+
+    def why_outdated(self, sheet: str) -> str:
+        return (
+            f"Not entered from {sheet}, since they may be older than the gradebook's marks: "
+            f"{listing(self.outdated, 8)}. To enter a cell all the same, put ! after its points."
+        )
 
 
 def import_marks(book: Gradebook, path: Path) -> Imported:
@@ -97,23 +106,25 @@ class _Importer:
         self._book, self._table, self._name = book, grade_table(book), path.name
         self._is_the_table = path.resolve() == (book.folder / columns.FILE_NAME).resolve()
         self._rows = {row.submission.id: row for row in self._table.rows}
-        self._directory = Directory(self._table.every_attempt)
+        self._directory = directory_of(self._table.entries)
         self._seen: dict[tuple[str, str], _Said] = {}
         self.outcome = Imported()
 
     def enter_line(self, line: dict[str, str]) -> None:
-        if fold(who := _first(line, *_WHO)) == fold(columns.MAXIMA_ROW):
+        if fold(_first(line, *_FILE)) == fold(columns.MAXIMA_ROW):
             return
-        if not (submission := self._directory.find(who)):
-            raise InputError(f"no submission is {who!r}: copy the name from {columns.FILE_NAME}")
+        cells = [(question, _read(line, question)) for question in self._table.assignment.questions]
+        if not (cells := [(question, said) for question, said in cells if said != _Said()]):
+            return  # as on a class list, for those who handed in nothing
+        submission = self._whose(line)
         if not (row := self._rows.get(submission.id)):  # it has since been left out
             return
         last = self._book.get(_LAST_READ, submission.id, self._name) or {}
         versions = shown.versions(self._book, submission.id) if fold(columns.TOTAL) in line else None
         original, now = shown.original(line, versions or []), dict(last)
-        for question in self._table.assignment.questions:
-            name, said = question.name, _read(line, question)
-            if said == _Said() or self._is_repeated(row, name, said):
+        for question, said in cells:
+            name = question.name
+            if self._is_repeated(row, name, said):
                 continue
             if said.accepts is not None and said.accepts != last.get(name, _Said()).accepts:
                 self._decide(row, name, said.accepts)
@@ -123,6 +134,15 @@ class _Importer:
                 now[name] = said
         if now != last:
             self._book.add(_LAST_READ, now, submission=submission.id, key=self._name)
+
+    def _whose(self, line: dict[str, str]) -> Submission:
+        """Beside a name, a number only tells namesakes apart: it may be a rank, or be someone else's in the LMS."""
+        directory, address = self._directory, _first(line, *EMAIL)
+        name = _first(line, *_FULL_NAME) or " ".join(filter(None, map(line.get, _NAME_PARTS)))
+        identifier = _first(line, *_NUMBER).removeprefix("Participant").strip()  # as Moodle's worksheet has it
+        who = _first(line, *_FILE) or (address if directory.matches(address) else name) or address or identifier
+        numbered = {each.id for each in directory.matches(identifier)}
+        return next((each for each in directory.matches(who) if each.id in numbered), None) or directory.one(who)
 
     def _is_repeated(self, row: Row, name: str, said: _Said) -> bool:
         earlier = self._seen.get((row.submission.id, name))

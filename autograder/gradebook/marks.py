@@ -3,6 +3,7 @@
 `replaces` is the number of the record that the author last saw: see `Gradebook.add`.
 """
 
+import getpass
 import math
 from dataclasses import replace
 
@@ -17,6 +18,14 @@ from autograder.gradebook.store import Gradebook
 from autograder.model.mark import Choice, Decision, Mark
 
 _MOST_CHARACTERS = 20_000
+
+
+def login() -> str:
+    """The author of what is entered by someone who gave no name."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # in a container, a user may have no name
+        return "staff"
 
 
 def enter_mark(

@@ -4,7 +4,7 @@ import contextlib
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from filelock import FileLock
@@ -30,11 +30,18 @@ def blaming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
 
 
+def load(path: Path) -> dict[str, Any]:
+    return tomllib.loads(_text(path))
+
+
 def read(path: Path, kind: type[Settings]) -> Settings:
-    document = {key.lower(): value for key, value in tomllib.loads(_text(path)).items()}
+    document = {key.lower(): value for key, value in load(path).items()}
     known = [field.name for field in msgspec.structs.fields(kind)]
     if unknown := sorted(document.keys() - known):
         raise InputError(f"unknown field `{unknown[0]}`: the settings are {', '.join(known)}")
+    for name, table in document.items():
+        if isinstance(table, dict) and (misplaced := [key for key in table if key.lower() in known]):
+            raise InputError(f"move the line with `{misplaced[0]}` above [{name}], or it is read as part of that list")
     return msgspec.convert(document, kind, strict=False)
 
 

@@ -1,12 +1,14 @@
 """Enters what intake found. Every attempt is kept, and one that was seen before is not counted twice."""
 
 import functools
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from autograder.gradebook.entries import in_order, is_absent, read_entries
-from autograder.gradebook.identity import identify, require_whole_submissions
+from autograder.gradebook.identity import identify, join_pull_and_download, require_whole_submissions
 from autograder.gradebook.store import Attempt, Gradebook
+from autograder.lms.classlist import name_letters
 from autograder.model.submission import Submission
 from autograder.model.work import Work
 
@@ -28,12 +30,20 @@ def register(
     require_whole_submissions(known, origins)
     counted_before = {entry.submission.id: entry.attempt.number for entry in read_entries(book, "")}
     seen: dict[str, set[int]] = {}
+    by_name = defaultdict(list)
+    for arrivals in known.values():
+        by_name[_name(arrivals[0].submission)].append(arrivals)
     for submission, work in found:
-        digest, plain_id = book.store_work(work) if work else "", submission.id
-        identify(submission, work, known, origins, assignment, functools.partial(_has_content, book, digest))
-        if submission.id != plain_id and submission.id not in known:
-            outcome.told_apart.append(submission.file)
-        number = _enter(book, submission, digest, known.setdefault(submission.id, []))
+        digest, given_id = book.store_work(work) if work else "", submission.id
+        same = functools.partial(_has_content, book, digest)
+        if not submission.lms:
+            identify(submission, work, known, origins, assignment, same)
+        elif given_id not in known:
+            join_pull_and_download(submission, by_name[_name(submission)], same)
+        if submission.id not in known:
+            outcome.told_apart += [submission.file] * (submission.id != given_id)
+            by_name[_name(submission)].append(known.setdefault(submission.id, []))
+        number = _enter(book, submission, digest, known[submission.id])
         seen.setdefault(submission.id, set()).add(number)
     for entry in read_entries(book, ""):
         identifier, counted = entry.submission.id, entry.attempt.number
@@ -46,6 +56,10 @@ def register(
             others = (each for each in entry.attempts if each.number in seen[identifier] - {counted})
             outcome.passed_over += [(each.submission.file, "another attempt counts") for each in others]
     return outcome
+
+
+def _name(submission: Submission) -> tuple[str, str]:
+    return submission.lms, name_letters(submission.who)
 
 
 def _enter(book: Gradebook, submission: Submission, work: str, arrivals: list[Attempt]) -> int:

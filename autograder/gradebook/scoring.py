@@ -61,12 +61,14 @@ def set_rule(folder: Path, assignment: Assignment, question: str, rule: Rule | N
                 document[policy_file.spelling(document, each)] = sorted(after)
 
 
-def _questions(names: list[str] | str, assignment: Assignment) -> frozenset[str]:
+def question_named(typed: str, assignment: Assignment) -> str:
+    """Its name as the zip spells it."""
     known = [question.name for question in assignment.questions]
     spellings = {name.casefold(): name for name in known} | {name: name for name in known}
-    found = set()
-    for name in [names] if isinstance(names, str) else names:
-        if not (question := spellings.get(name) or spellings.get(name.strip().casefold())):
-            raise InputError(f"{name!r} is not a question: choose among {listing(known, 30)}")
-        found.add(question)
-    return frozenset(found)
+    if not (name := spellings.get(typed) or spellings.get(typed.strip().casefold())):
+        raise InputError(f"{typed!r} is not a question: choose among {listing(known, 30)}")
+    return name
+
+
+def _questions(names: list[str] | str, assignment: Assignment) -> frozenset[str]:
+    return frozenset(question_named(name, assignment) for name in ([names] if isinstance(names, str) else names))

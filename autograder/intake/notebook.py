@@ -8,12 +8,11 @@ from typing import Any
 
 from autograder.common.errors import InputError
 from autograder.common.text import storable, unicode_text
-from autograder.model.work import Cell, Work
+from autograder.model.work import IMAGE_TYPES, Cell, Work
 
 _MOST_CELLS = 5000
 _MOST_SOURCE_CHARACTERS = 20 * 2**20
 _MOST_SAVED_OUTPUTS, _MOST_SAVED_CHARACTERS = 20, 2000
-_IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
 _SKIPPING_TAGS = ("otter_ignore", "skip-execution")
 # JupyterLab, the classic notebook and Colab.
 _START_TIMES = {"execution": "iopub.execute_input", "ExecuteTime": "start_time", "executionInfo": "timestamp"}
@@ -94,7 +93,7 @@ def _cell(raw: dict[str, Any]) -> Cell:
         (storable(name), f"data:{kind};base64,{''.join(_source(data).split())}")
         for name, attachment in _mapping(raw.get("attachments")).items()
         for kind, data in _mapping(attachment).items()
-        if kind in _IMAGE_TYPES
+        if kind in IMAGE_TYPES.values()
     ]
     outputs = _sequence(raw.get("outputs"))
     cell = Cell(

@@ -1,6 +1,5 @@
 """Recognises the same student from one assignment to the next, where there is no class list to go by."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -65,11 +64,21 @@ def merge(assignments: list[list[Known]]) -> dict[Known, Known]:
     return merged
 
 
+def name_letters(name: str) -> str:
+    """The same wherever the name starts, and however it is spaced.
+
+    Moodle's downloads write Ada D'Arc as "Ada DArc", and Canvas's as "darcada".
+    """
+    letters = fold(name).replace(" ", "")
+    if not letters.isalpha():  # 1230 is not 2301
+        return name_key(name) or name
+    return min(letters[at:] + letters[:at] for at in range(len(letters)))
+
+
 def _known(submission: Submission, student: Student) -> Known:
     keys = {submission.lms: lasting_id(submission, student), "sid": student.sid, "email": student.email.casefold()}
     return Known(student.name, {kind: key for kind, key in keys.items() if key})
 
 
 def _name(student: Known) -> str:
-    """A download's names lose their apostrophes: D'Arc becomes DArc."""
-    return name_key(re.sub(r"\b([dlo]) ", r"\1", fold(student.name))) or student.name
+    return name_letters(student.name)

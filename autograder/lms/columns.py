@@ -17,9 +17,9 @@ ORGANISATION_ID = (
 USERNAME = ("username", "nom d utilisateur")
 FULL_NAME = ("full name", "nom complet", "student")
 _LOGIN = (*USERNAME, "sis login id")
-_EMAIL = ("email address", "adresse de courriel", "email", "courriel")
-_NUMBER = ("id number", "numero d identification", "sis user id")
-_NAME_PARTS = ("first name", "firstname", "prenom", "last name", "lastname", "nom", "nom de famille")
+EMAIL = ("email address", "adresse de courriel", "email", "courriel")
+NUMBER = ("id number", "numero d identification", "sis user id")
+NAME_PARTS = ("first name", "firstname", "prenom", "last name", "lastname", "nom", "nom de famille")
 
 
 def titled(sheet: Sheet, *titles: str) -> list[int]:
@@ -37,9 +37,9 @@ def row_of(person: Person) -> int:
 
 def people(sheet: Sheet) -> list[Person]:
     found = [Person("", row=row) for row in sheet.body() if sheet.rows[row] != sheet.header]
-    identifiers = titled(sheet, *ORGANISATION_ID, *_LOGIN, *_EMAIL, *_NUMBER)
+    identifiers = titled(sheet, *ORGANISATION_ID, *_LOGIN, *EMAIL, *NUMBER)
     for person in found:
-        person.name = text(sheet, person, *FULL_NAME) or text(sheet, person, *_NAME_PARTS)
+        person.name = text(sheet, person, *FULL_NAME) or text(sheet, person, *NAME_PARTS)
         person.username = text(sheet, person, *_LOGIN).lstrip("#")
         person.identifiers = {sheet.cell(row_of(person), at).lstrip("#").casefold() for at in identifiers} - {""}
     return found

@@ -37,6 +37,8 @@ Rule = Callable[["Roster", Student, Submission], list[list[Person]] | None]
 
 
 class Roster:
+    """An LMS's class list."""
+
     def __init__(self, people: list[Person], rule: Rule | None = None) -> None:
         self.people, self._rule = people, rule
         self.by_lms_id = self._index(lambda person: [person.lms_id])
@@ -91,6 +93,8 @@ class Roster:
 
 
 class Directory:
+    """Finds a submission by whatever staff may type: its file, or a name, number, address or team."""
+
     def __init__(self, submissions: list[Submission]) -> None:
         self._by_file = {submission.file: submission for submission in submissions}
         self._by_word: dict[str, dict[str, Submission]] = defaultdict(dict)
@@ -101,16 +105,23 @@ class Directory:
             for word in filter(None, words):
                 self._by_word[_key(word)][submission.id] = submission
 
-    def find(self, word: str) -> Submission | None:
+    def matches(self, word: str) -> list[Submission]:
         for spelling in (word, word.removeprefix("'")):
             if spelling in self._by_file:
-                return self._by_file[spelling]
-        matches = list(self._by_word.get(_key(word), {}).values())
-        if len(matches) > 1:
+                return [self._by_file[spelling]]
+        return list(self._by_word.get(_key(word), {}).values())
+
+    def find(self, word: str) -> Submission | None:
+        if len(matches := self.matches(word)) > 1:
             raise InputError(
                 f"{word!r} could be {listing([each.file for each in matches])}: give the file or the LMS number"
             )
         return matches[0] if matches else None
+
+    def one(self, word: str) -> Submission:
+        if not (found := self.find(word)):
+            raise InputError(f"no submission is {word!r}: copy the name from final_grades.csv")
+        return found
 
 
 def alone(people: Iterable[Person]) -> list[list[Person]]:

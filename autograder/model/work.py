@@ -3,6 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+IMAGE_TYPES = {
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".svg": "image/svg+xml",
+}
+
 
 @dataclass
 class Cell:

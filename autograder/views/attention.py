@@ -150,6 +150,10 @@ _WORDS: dict[Kind, tuple[tuple[str, str], tuple[str, str]]] = {
     ),
 }
 _REVIEW_RUBRIC = ("Vérifiez la grille, puis écartez ceci.", "Check the rubric, then dismiss this.")
+_SEVERAL_NOTEBOOKS = (
+    "Demandez lequel corriger. S'ils sont de plusieurs personnes, donnez leur dossier à `autograder grade`.",
+    "Ask which one to grade. If they are different students', give `autograder grade` the folder that holds them.",
+)
 _HOLDS = {
     "disagreement": ("ses deux façons d'exécuter le test se contredisent", "its two ways of running the test disagree"),
     "judge limit": ("il n'a pas pu vérifier cette réponse", "it could not check this answer"),
@@ -164,6 +168,8 @@ def describe(
     cause, action = _WORDS[concern.kind]
     if concern.kind == "new maximum" and not concern.is_choice:
         action = _REVIEW_RUBRIC
+    if concern.status and concern.status.kind == "several notebooks":
+        action = _SEVERAL_NOTEBOOKS
     questions, is_english = ", ".join((titles or {}).get(name, name) for name in concern.questions), language != "fr"
     return cause[is_english].format(questions=questions, detail=_detail(concern, row, language)), action[is_english]
 

@@ -1,9 +1,9 @@
 """changes.csv: the scores that the last run of `grade` moved."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from autograder.common.sheets import as_text, to_csv
+from autograder.common.text import Say
 from autograder.gradebook import log
 from autograder.gradebook.grades import GradeTable
 from autograder.gradebook.store import Gradebook
@@ -19,7 +19,7 @@ class Change(NamedTuple):
     after: float | None
 
 
-def report_changes(book: Gradebook, table: GradeTable, say: Callable[[str], None]) -> list[Change]:
+def report_changes(book: Gradebook, table: GradeTable, say: Say) -> list[Change]:
     """Compare with the last run that finished. A new result under a person's mark or a rule moved no score."""
     reported = {record.submission: record.value for record in book.latest(log.REPORTED)}
     changes, moved = [], {}

@@ -13,6 +13,7 @@ from autograder.otter.source import checked_questions
 from autograder.views.reasons import Reason
 from autograder.views.words import say, titles
 
+MOST_ERRORS = 15  # on one page
 _MOST_CHARACTERS = 300  # of a line of code
 _ABSOLUTE_PATH = re.compile(r"(?<![\w/.:)\]])/(?:[\w.+@~-]+/)+([\w.+@~-]*)")
 _COLAB_SET_UP = re.compile(r"google\.colab|drive\.mount|[%!]pip |%cd ")

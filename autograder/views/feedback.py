@@ -11,12 +11,10 @@ from autograder.model.result import Result
 from autograder.model.second_chance import SecondChance
 from autograder.model.work import Work
 from autograder.views import reasons
-from autograder.views.faults import Fault, Faults, without_our_paths
+from autograder.views.faults import MOST_ERRORS, Fault, Faults, without_our_paths
 from autograder.views.pages import points, render
 from autograder.views.reasons import Reason
 from autograder.views.words import in_language, likely_mistake, say, titles
-
-_MOST_ERRORS = 15
 
 
 @dataclass
@@ -46,8 +44,8 @@ def page(book: Gradebook, table: GradeTable, row: Row) -> bytes:
         notice=problem.kind if problem else ("failure" if result.failure else "not graded") if has_no_result else "",
         lines=[] if has_no_result else lines,
         chances=chances,
-        errors=errors[:_MOST_ERRORS],
-        more_errors=len(errors[_MOST_ERRORS:]),
+        errors=errors[:MOST_ERRORS],
+        more_errors=len(errors[MOST_ERRORS:]),
     )
 
 

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 
 from autograder.common.files import unused_name, write_atomically
+from autograder.common.text import Say
 from autograder.gradebook.store import Gradebook
 
 KEPT = "kept"
@@ -13,9 +14,9 @@ _AT_A_TIME = 200
 
 
 class Outputs:
-    """`write` works in batches, so call `flush` after the last."""
+    """`write` holds files back, to note many in one transaction, so call `flush` after the last."""
 
-    def __init__(self, book: Gradebook, say: Callable[[str], None]) -> None:
+    def __init__(self, book: Gradebook, say: Say) -> None:
         self._book, self._say = book, say
         self._waiting: list[tuple[str, bytes, str]] = []
 

@@ -11,34 +11,11 @@ from autograder.model.assignment import Question
 from autograder.model.result import Result
 from autograder.model.work import Work
 from autograder.views import words
-from autograder.views.faults import Faults, without_our_paths
+from autograder.views.faults import MOST_ERRORS, Faults, without_our_paths
 from autograder.views.pages import render
+from autograder.views.words import say
 
 Part = Literal["errors", "public tests", "hidden tests", "hints"]
-_MOST_ERRORS = 15
-_WORDS = {
-    "practice note": (
-        "Rapport d'essai automatique, sans note : voir le fichier joint.",
-        "Automatic practice report, with no grade: see the attached file.",
-    ),
-    "feedback note": ("Votre rétroaction est dans le fichier joint.", "Your feedback is in the attached file."),
-    "title": ("Rapport d'essai", "Practice report"),
-    "no grade": (
-        "Ce rapport n'est pas une note. Vous pouvez remettre votre travail de nouveau avant l'échéance.",
-        "This report is not a grade. You can hand in your work again before the deadline.",
-    ),
-    "version": ("Il porte sur la version du {moment}.", "It is about the version of {moment}."),
-    "clean": ("Votre notebook s'est exécuté sans erreur.", "Your notebook ran without an error."),
-    "not clean": ("Votre notebook a rencontré des erreurs.", "Your notebook met errors when it ran."),
-    "public tests": ("Tests publics réussis", "Public tests passed"),
-    "hidden tests": ("Tests cachés réussis", "Hidden tests passed"),
-    "others": (
-        "La note dépendra aussi de tests que ce rapport ne montre pas.",
-        "The grade will also depend on tests that this report does not show.",
-    ),
-    "expected": ("Attendu", "Expected"),
-    "got": ("Obtenu", "Got"),
-}
 
 
 @dataclass
@@ -47,13 +24,6 @@ class _Line:
     counts: list[tuple[int, int]]  # passed and all, for each kind of test that is shown
     facts: list[tuple[str, str]] = field(default_factory=list)
     hint: str = ""
-
-
-def say(key: str, language: str, **values: object) -> str:
-    if key not in _WORDS:
-        return words.say(key, language, **values)
-    french, english = (text.format(**values) for text in _WORDS[key])
-    return words.in_language({"fr": french, "en": english}, language)
 
 
 def page(book: Gradebook, table: GradeTable, row: Row, show: Collection[Part]) -> bytes | None:
@@ -82,8 +52,8 @@ def page(book: Gradebook, table: GradeTable, row: Row, show: Collection[Part]) -
         is_clean=not errors and not any(each.kind == "NameError" for each in result.errors),
         kinds=kinds,
         lines=[line for line in lines if line.hint or any(count for _, count in line.counts)],
-        errors=errors[:_MOST_ERRORS],
-        more_errors=len(errors[_MOST_ERRORS:]),
+        errors=errors[:MOST_ERRORS],
+        more_errors=len(errors[MOST_ERRORS:]),
     )
 
 

@@ -1,21 +1,19 @@
 """Brings the files in OUT into line with the gradebook."""
 
 import hashlib
-from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import partial
-from typing import Any
 
 import msgspec
 from filelock import FileLock
 
 import autograder
 from autograder.common.errors import InputError
-from autograder.common.text import counted, listing
+from autograder.common.text import Say, counted
 from autograder.gradebook import columns, log, mark_sheet, shown
-from autograder.gradebook.grades import GradeTable, Row, grade_table, remember_times
+from autograder.gradebook.grades import GradeTable, grade_table, remember_times
 from autograder.gradebook.store import Gradebook
-from autograder.views import code_view, feedback, report
+from autograder.views import code_view, feedback, report, results
 from autograder.views.outputs import KEPT, Outputs
 from autograder.views.table import cells, table_bytes
 
@@ -28,7 +26,6 @@ _FEEDBACK, _STAFF, _RESULTS, _SUMMARY = _PAGES = (
     "grading-summaries/{}.txt",
 )
 FOLDERS = (*(page.partition("/")[0] for page in _PAGES), KEPT)
-Say = Callable[[str], None]
 
 
 def publish(
@@ -73,10 +70,7 @@ def _take_typed_marks(book: Gradebook, say: Say) -> None:
     if imported.entered:
         say(f"Entered {counted(imported.entered, 'mark')} typed into {columns.FILE_NAME}.")
     if imported.outdated:
-        say(
-            f"Not entered from {columns.FILE_NAME}, since an older copy would say the same: "
-            f"{listing(imported.outdated, 8)}. To enter a cell all the same, put ! after its points."
-        )
+        say(imported.why_outdated(columns.FILE_NAME))
 
 
 def _write_pages(book: Gradebook, table: GradeTable, outputs: Outputs) -> None:
@@ -90,7 +84,7 @@ def _write_pages(book: Gradebook, table: GradeTable, outputs: Outputs) -> None:
         if wants_summaries:
             pages[_SUMMARY] = partial(feedback.summary, book, table, row)
         if row.total is not None:
-            pages[_RESULTS] = partial(_gradescope, book, table, row)
+            pages[_RESULTS] = partial(results.page, book, table, row)
         if code_view.is_wanted(row):
             pages[_STAFF] = partial(code_view.page, book, table, row, report_file)
         source = hashlib.sha256(shared + msgspec.json.encode(row)).hexdigest()[:16]
@@ -102,17 +96,3 @@ def _write_pages(book: Gradebook, table: GradeTable, outputs: Outputs) -> None:
     for name in book.published_names() - names:
         if name in REPORTS or any(fnmatchcase(name, page.format("*")) for page in _PAGES):
             outputs.remove(name)
-
-
-def _gradescope(book: Gradebook, table: GradeTable, row: Row) -> bytes:
-    """Otter's own file, with the row's scores wherever people or rules changed them."""
-    result = book.full_result(row.entry.work, table.assignment.run)
-    content: dict[str, Any] = (result and result.gradescope) or {"score": 0, "output": row.status, "tests": []}
-    for test in content["tests"]:
-        if "score" in test and test.get("name") in row.scores:
-            test["score"] = row.scores[test["name"]].points
-            if row.scores[test["name"]].source == "drop":
-                test["max_score"] = 0
-    if "score" in content or row.grade != round(sum(test.get("score") or 0 for test in content["tests"]), 10):
-        content["score"] = row.grade
-    return msgspec.json.format(msgspec.json.encode(content), indent=1)

@@ -118,6 +118,27 @@ _WORDS = {
         "Votre archive est trop volumineuse ou contient des chemins interdits. Remettez le notebook seul.",
         "Your archive is too large or holds forbidden paths. Hand in the notebook by itself.",
     ),
+    "practice note": (
+        "Rapport d'essai automatique, sans note : voir le fichier joint.",
+        "Automatic practice report, with no grade: see the attached file.",
+    ),
+    "feedback note": ("Votre rétroaction est dans le fichier joint.", "Your feedback is in the attached file."),
+    "practice": ("Rapport d'essai", "Practice report"),
+    "no grade": (
+        "Ce rapport n'est pas une note. Vous pouvez remettre votre travail de nouveau avant l'échéance.",
+        "This report is not a grade. You can hand in your work again before the deadline.",
+    ),
+    "version": ("Il porte sur la version du {moment}.", "It is about the version of {moment}."),
+    "clean": ("Votre notebook s'est exécuté sans erreur.", "Your notebook ran without an error."),
+    "not clean": ("Votre notebook a rencontré des erreurs.", "Your notebook met errors when it ran."),
+    "public tests": ("Tests publics réussis", "Public tests passed"),
+    "hidden tests": ("Tests cachés réussis", "Hidden tests passed"),
+    "others": (
+        "La note dépendra aussi de tests que ce rapport ne montre pas.",
+        "The grade will also depend on tests that this report does not show.",
+    ),
+    "expected": ("Attendu", "Expected"),
+    "got": ("Obtenu", "Got"),
 }
 
 

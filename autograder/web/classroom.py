@@ -58,7 +58,7 @@ def _snapshot(book: Gradebook, table: GradeTable, earlier: Snapshot | None) -> S
     rows = {key_of(row.submission.id): row for row in table.rows}
     if earlier and _basis(earlier.table) == _basis(table):
         return Snapshot(table, rows, earlier.people, earlier.answers)
-    people = _people(book, [*(row.entry for row in table.rows), *table.left_out])
+    people = _people(book, table.entries)
     return Snapshot(table, rows, people, AnswerIndex(book, table, earlier.answers if earlier else None))
 
 

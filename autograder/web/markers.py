@@ -1,6 +1,5 @@
 """The people who mark. Each has a link of their own, which outlives the server."""
 
-import getpass
 import hmac
 import secrets
 from dataclasses import dataclass, field, replace
@@ -9,6 +8,7 @@ from pathlib import Path
 from autograder.common.errors import InputError
 from autograder.common.text import fold, one_line
 from autograder.gradebook.log import Topic
+from autograder.gradebook.marks import login
 from autograder.gradebook.store import Gradebook
 
 MOST_NAME_CHARACTERS = 60
@@ -43,13 +43,6 @@ class Tokens:
     def holder(self, book: Gradebook, token: str) -> Marker | None:
         given = token.encode(errors="replace")
         return next((each for each in everyone(book) if hmac.compare_digest(self.of(each).encode(), given)), None)
-
-
-def login() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # in a container, a user may have no name
-        return "staff"
 
 
 def everyone(book: Gradebook) -> list[Marker]:

@@ -13,20 +13,31 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
 from pathlib import Path
+
+import msgspec
 
 import autograder
 from autograder.common.errors import GraderError, InputError, logging_failures
+from autograder.common.text import Say, storable
 from autograder.gradebook.grades import GradeTable
 from autograder.gradebook.store import Gradebook
 from autograder.views.publish import publish
 
 _QUIET_SECONDS, _MOST_SECONDS = 1.5, 20  # it writes once marking pauses, or has gone on for this long
+_RETRY_SECONDS = 3
+
+
+class _Report(msgspec.Struct):
+    """One line of its output, after each writing."""
+
+    notices: list[str] = []
+    problem: str = ""
 
 
 class Publisher:
-    def __init__(self, folder: Path, say: Callable[[str], None]) -> None:
+    def __init__(self, folder: Path, say: Say) -> None:
+        self.problem = ""  # why the last writing failed
         self._process = subprocess.Popen(
             [sys.executable, "-m", __name__, folder.resolve()],
             cwd=Path(autograder.__file__).parents[1],  # not a folder where a student's module could be imported
@@ -39,7 +50,6 @@ class Publisher:
         self._changes, self._messages = self._process.stdin, self._process.stdout
         self._relay = threading.Thread(target=self._pass_on, args=[say], daemon=True)
         self._relay.start()
-        self.note_change()  # the machine may have gone down before the last server's changes were written
 
     def note_change(self) -> None:
         with contextlib.suppress(OSError):  # `_pass_on` tells of its end
@@ -49,12 +59,18 @@ class Publisher:
         self._changes.close()
         self._relay.join()
 
-    def _pass_on(self, say: Callable[[str], None]) -> None:
+    def _pass_on(self, say: Say) -> None:
         with self._messages:
             for line in self._messages:
-                say(line.decode(errors="replace").rstrip())
+                report = msgspec.json.decode(line, type=_Report)
+                if report.problem not in ("", self.problem):
+                    say(f"The marks are saved, but the table and the feedback could not be written: {report.problem}")
+                self.problem = report.problem
+                for notice in report.notices:
+                    say(notice)
         if self._process.wait():
-            say("The table and the feedback are no longer kept current. The marks are saved: start this again.")
+            self.problem = "their writer has stopped: start `autograder mark` again"
+            say(f"The marks are saved, but the table and the feedback are no longer written, since {self.problem}.")
 
 
 def _keep_current(folder: Path) -> None:
@@ -67,26 +83,34 @@ def _keep_current(folder: Path) -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     table, is_open = None, True
-    while is_open:
-        is_open, deadline = changes.get(), time.monotonic() + _MOST_SECONDS
-        with contextlib.suppress(queue.Empty):
-            while is_open and time.monotonic() < deadline:
-                is_open = changes.get(timeout=_QUIET_SECONDS)
-        table = _publish(folder, table)
+    while True:
+        report, patience = _Report(), None
+        try:
+            table = _publish(folder, table, report.notices)
+        except (GraderError, InputError, OSError, sqlite3.Error) as error:
+            report.problem = storable(str(error))
+            # A slip in a file is put right outside the application, so no change would tell of it.
+            patience = _RETRY_SECONDS if isinstance(error, InputError) else None
+        with contextlib.suppress(OSError):  # the server may be gone
+            os.write(1, msgspec.json.encode(report) + b"\n")
+        if not is_open:
+            return
+        is_open = _wait_for_a_pause(changes, patience)
 
 
-def _publish(folder: Path, earlier: GradeTable | None) -> GradeTable | None:
-    try:
-        with logging_failures(folder, (OSError, sqlite3.Error)), Gradebook(folder) as book:
-            return publish(book, earlier=earlier, say=_tell)
-    except (GraderError, InputError, OSError, sqlite3.Error) as error:
-        _tell(f"The marks are saved, but the table and the feedback could not be written: {error}")
-        return None
+def _publish(folder: Path, earlier: GradeTable | None, notices: list[str]) -> GradeTable:
+    with logging_failures(folder, (OSError, sqlite3.Error)), Gradebook(folder) as book:
+        return publish(book, earlier=earlier, say=lambda text: notices.append(storable(text)))
 
 
-def _tell(text: str) -> None:
-    with contextlib.suppress(OSError):  # the server may be gone
-        os.write(1, f"{text}\n".encode(errors="replace"))
+def _wait_for_a_pause(changes: queue.SimpleQueue[bool], patience: float | None) -> bool:
+    """Return whether the server is still there."""
+    is_open = True
+    with contextlib.suppress(queue.Empty):
+        is_open, deadline = changes.get(timeout=patience), time.monotonic() + _MOST_SECONDS
+        while is_open and time.monotonic() < deadline:
+            is_open = changes.get(timeout=_QUIET_SECONDS)
+    return is_open
 
 
 if __name__ == "__main__":

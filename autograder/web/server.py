@@ -4,7 +4,7 @@ import contextlib
 import logging
 import socket
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,9 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from autograder.common.errors import InputError
+from autograder.common.text import Say
 from autograder.gradebook.log import Topic
+from autograder.gradebook.marks import login
 from autograder.gradebook.store import Gradebook
 from autograder.web import markers
 from autograder.web.app import MOST_BODY_BYTES, create_app
@@ -37,7 +39,7 @@ class MarkingServer:
         self,
         folder: Path,
         port: int,
-        say: Callable[[str], None],
+        say: Say,
         *,
         anonymous: bool = False,
         name: str = "",
@@ -49,7 +51,7 @@ class MarkingServer:
         self.folder = folder
         with Gradebook(folder) as book:
             classroom = Classroom(book)  # a faulty deadline or scoring file is reported now, not in the page
-            self._host = _enrol(book, name or markers.login(), invite, anonymous=anonymous)
+            self._host = _enrol(book, name or login(), invite, anonymous=anonymous)
             tokens = markers.Tokens(folder)
             listener = _listen(book, port)
         self.server_address = listener.getsockname()

@@ -23,12 +23,12 @@ _NO_TRACING = (
 
 
 @dataclass
-class Diagnosis:
+class Checkup:
     can_confine: bool
     lines: list[str]
 
 
-def diagnose() -> Diagnosis:
+def diagnose() -> Checkup:
     lines = [f"System: {platform.system()} {platform.release()}, Python {platform.python_version()}"]
     try:
         reason = missing_guard()
@@ -36,7 +36,7 @@ def diagnose() -> Diagnosis:
     except (InputError, GraderError) as error:
         reason = str(error).removeprefix("cannot confine submissions: ").partition(". Grade on")[0]
     if reason:
-        return Diagnosis(False, [*lines, f"MISSING  Confinement: {reason}", _REMEDY])
+        return Checkup(False, [*lines, f"MISSING  Confinement: {reason}", _REMEDY])
     signals = "seccomp and Landlock" if landlock.probe().scopes_signals else "seccomp"
     lines += [
         f"ok  Files: only the submission's folder and the Python installation (Landlock ABI {landlock.kernel_abi()})",
@@ -46,7 +46,7 @@ def diagnose() -> Diagnosis:
         "ok  Limits: time, memory, processes, disk and output",
         f"A confined test process was refused all that it tried, with {sys.executable}.",
     ]
-    return Diagnosis(True, lines if can_help else [*lines, _NO_TRACING])
+    return Checkup(True, lines if can_help else [*lines, _NO_TRACING])
 
 
 def _can_change_own_files() -> bool:

@@ -2,13 +2,12 @@
 
 import io
 import zipfile
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.common.errors import InputError
 from autograder.common.files import write_atomically
-from autograder.common.text import listing
+from autograder.common.text import Say, listing
 from autograder.gradebook import columns
 from autograder.gradebook.grades import GradeTable, Row
 from autograder.gradebook.store import FILE_NAME, Gradebook
@@ -29,7 +28,7 @@ class Exported:
 
 
 def export_grades(
-    book: Gradebook, into: Path, output: Path, column: str | None, allowed: Allowed, say: Callable[[str], None]
+    book: Gradebook, into: Path, output: Path, column: str | None, allowed: Allowed, say: Say
 ) -> Exported:
     file = read_grade_file(into, column, book.assignment().name)
     if output.exists() and (output.is_dir() or output.samefile(into)):

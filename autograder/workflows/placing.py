@@ -1,23 +1,20 @@
 """Whose each grade is, on an LMS's class list. `export` and `push` share this."""
 
-import tomllib
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.common.errors import InputError
-from autograder.common.text import decode, listing
-from autograder.gradebook import policy_file
+from autograder.common.text import Say, listing
+from autograder.gradebook import partners, policy_file
 from autograder.gradebook.entries import is_absent
 from autograder.gradebook.final import require_final
 from autograder.gradebook.grades import GradeTable, Row
 from autograder.gradebook.store import Gradebook
-from autograder.lms.people import Directory, Person, Roster
+from autograder.lms.people import Person, Roster
 from autograder.views.overview import class_warnings
 from autograder.views.publish import publish
 
-PARTNERS = "partners.toml"
+PARTNERS = partners.FILE_NAME
 _DRAFT = "a draft that was never submitted; to grade it all the same, pass --allow-drafts"
 
 
@@ -36,11 +33,10 @@ class Placed:
     left_alone: list[str] = field(default_factory=list)
 
 
-def final_table(book: Gradebook, allowed: Allowed, say: Callable[[str], None]) -> GradeTable:
+def final_table(book: Gradebook, allowed: Allowed, say: Say) -> GradeTable:
     table = publish(book, say=say)
     require_final(table, allow_unmarked=allowed.unmarked, allow_missing_library=allowed.missing_library)
-    if not table.maximum:
-        raise InputError("the assignment is worth 0 points, so it gives no grade: check the zip and scoring.toml")
+    table.require_points()
     return table
 
 
@@ -60,12 +56,12 @@ def place(folder: Path, table: GradeTable, roster: Roster, allowed: Allowed) -> 
 
 
 def match(folder: Path, table: GradeTable, roster: Roster) -> Placed:
-    matched, partners = Placed(), read_partners(folder, table)
+    matched, partners_of = Placed(), partners.read_partners(folder, table.entries)
     claims: dict[Person, list[Row]] = defaultdict(list)
     for row in table.rows:
         people, problems = roster.match(row.submission)
-        with policy_file.blaming(folder / PARTNERS):
-            declared = [roster.one(word) for word in partners.get(row.submission.id, [])]
+        with policy_file.blaming(folder / partners.FILE_NAME):
+            declared = [roster.one(word) for word in partners_of.get(row.submission.id, [])]
         matched.left_alone += [] if declared and not row.submission.lms else problems
         for person in dict.fromkeys([*people, *declared]):
             claims[person].append(row)
@@ -77,26 +73,11 @@ def match(folder: Path, table: GradeTable, roster: Roster) -> Placed:
                 matched.rows[person] = row
             case rows:
                 files = listing([row.submission.file for row in rows])
-                matched.left_alone.append(f"Several submissions: {person.label} matches {files}")
+                matched.left_alone.append(
+                    f"Several submissions: {person.label} matches {files}; "
+                    f"leave out all but one, with `autograder attempts {folder} FILE --use none`"
+                )
     return matched
-
-
-def read_partners(folder: Path, table: GradeTable) -> dict[str, list[str]]:
-    """For a submission's id, who else shares its grade."""
-    path = folder / PARTNERS
-    partners: dict[str, list[str]] = defaultdict(list)
-    if not path.is_file() or not path.stat().st_size:
-        return {}
-    directory = Directory([row.submission for row in table.rows])
-    with policy_file.blaming(path):
-        for who, names in tomllib.loads(decode(path.read_bytes(), path.name)[0]).items():
-            names = names if isinstance(names, list) else [names]
-            if not all(isinstance(name, (str, int)) for name in names):
-                raise InputError(f'write {who!r} as in "ada.ipynb" = ["Bob Roy"], with quotes on both sides')
-            if not (submission := directory.find(who)):
-                raise InputError(f"no submission is {who!r}: copy the name from final_grades.csv")
-            partners[submission.id] += map(str, names)
-    return partners
 
 
 def grade_out_of(table: GradeTable, row: Row, maximum: float | None, *, takes_bonus: bool) -> float:

@@ -7,13 +7,14 @@ from typing import Annotated
 import msgspec
 
 from autograder.common.errors import InputError
+from autograder.common.text import Say
 from autograder.gradebook import policy_file
 from autograder.gradebook.entries import is_absent
 from autograder.gradebook.log import Record, Topic
 from autograder.gradebook.store import Gradebook
 from autograder.lms.site import Page
 from autograder.lms.systems import roster_of
-from autograder.views import practice
+from autograder.views import practice, words
 from autograder.views.publish import publish
 from autograder.workflows import sending
 from autograder.workflows.placing import match
@@ -29,7 +30,7 @@ class _Settings(msgspec.Struct, forbid_unknown_fields=True):
     most_reports: Annotated[int, msgspec.Meta(ge=1)] = 10
 
 
-def push_practice(book: Gradebook, token: Callable[[], str], say: Callable[[str], None], *, write: bool) -> Pushed:
+def push_practice(book: Gradebook, token: Callable[[], str], say: Say, *, write: bool) -> Pushed:
     path = book.folder / FILE_NAME
     with policy_file.blaming(path):
         settings = policy_file.read(path, _Settings) if path.is_file() else _Settings()
@@ -49,7 +50,7 @@ def push_practice(book: Gradebook, token: Callable[[], str], say: Callable[[str]
                 continue
             posted = [each for each in histories[account.lms_id] if each.value.is_confirmed]
             data = practice.page(book, table, row, settings.show)
-            page = Page("practice", data or b"", practice.say("practice note", row.language))
+            page = Page("practice", data or b"", words.say("practice note", row.language))
             obstacles = (
                 account.locked or account.frozen,
                 "the deadline has passed" * bool(row.timing.due and now > row.timing.due + timedelta(minutes=1)),

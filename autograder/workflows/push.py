@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from autograder.common.errors import InputError
+from autograder.common.text import Say
 from autograder.gradebook.grades import GradeTable
 from autograder.gradebook.log import Topic
 from autograder.gradebook.store import Gradebook
 from autograder.lms.site import Account, Page, Site, same_grade
 from autograder.lms.systems import roster_of
-from autograder.views import feedback, practice
+from autograder.views import feedback, words
 from autograder.workflows import sending
 from autograder.workflows.placing import Allowed, final_table, grade_out_of, place, warnings
 from autograder.workflows.sending import Change, Pushed, Sent
@@ -27,7 +28,7 @@ class Options:
     allowed: Allowed
 
 
-def push_grades(book: Gradebook, options: Options, token: Callable[[], str], say: Callable[[str], None]) -> Pushed:
+def push_grades(book: Gradebook, options: Options, token: Callable[[], str], say: Say) -> Pushed:
     table = final_table(book, options.allowed, say)
     with sending.site_of(book, table, token) as site:
         _require_fit(site, table, options)
@@ -45,7 +46,7 @@ def push_grades(book: Gradebook, options: Options, token: Callable[[], str], say
             there = _possibly_there([each for each in history if site.keeps_grade or each.attempt == account.attempt])
             change = Change(account, grade_out_of(table, row, site.maximum, takes_bonus=site.takes_bonus))
             if not options.grades_only:
-                page = Page("feedback", feedback.page(book, table, row), practice.say("feedback note", row.language))
+                page = Page("feedback", feedback.page(book, table, row), words.say("feedback note", row.language))
                 if any(each.page != sending.digest(page) for each in there) or not same_grade(
                     change.before, change.grade
                 ):

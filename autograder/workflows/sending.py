@@ -112,5 +112,4 @@ def send_all(book: Gradebook, site: Site, topic: Topic[Sent], outcome: Pushed) -
 
 
 def _pulled(table: GradeTable) -> list[Submission]:
-    entries = (*(row.entry for row in table.rows), *table.left_out)
-    return [each.submission for entry in entries for each in entry.attempts if each.submission.address]
+    return [each.submission for entry in table.entries for each in entry.attempts if each.submission.address]

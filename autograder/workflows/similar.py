@@ -7,28 +7,32 @@ from pathlib import Path
 import msgspec
 
 from autograder.common.errors import InputError
-from autograder.gradebook.entries import Entry, read_entries
-from autograder.gradebook.grades import grade_table
+from autograder.common.text import Say
+from autograder.gradebook.entries import Entry, directory_of, read_entries
+from autograder.gradebook.grades import GradeTable
+from autograder.gradebook.log import Topic
+from autograder.gradebook.partners import read_partners
 from autograder.gradebook.store import Gradebook
 from autograder.intake.notebook import read_notebook
-from autograder.lms.people import Directory
 from autograder.model.manifest import Manifest
 from autograder.similarity.findings import Author, Findings, Source
 from autograder.similarity.sections import Compared, likely_handout, sections, solution_sections
 from autograder.views import similar
 from autograder.views.outputs import Outputs
-from autograder.workflows.placing import read_partners
 
 _TABLE, _DETAILS = "staff/similar.csv", "staff/similar.json"
+_COMPARED = Topic("compared", dict[str, str])  # each submission's work
 
 
 def find_similar(
-    book: Gradebook, earlier: Sequence[Path] = (), solution: Path | None = None, say: Callable[[str], None] = print
+    book: Gradebook, earlier: Sequence[Path] = (), solution: Path | None = None, say: Say = print
 ) -> Findings:
     from autograder.similarity.compare import compare
     from autograder.similarity.corpus import Corpus
 
-    manifest, entries = book.assignment().manifest, _entries(book)
+    assignment = book.assignment()
+    manifest, everyone = assignment.manifest, read_entries(book, assignment.run)
+    entries, are_partners = _with_work(everyone), _partnership(book.folder, everyone)
     handout = _handout(book, entries)
     works = itertools.chain(
         _solution(manifest, solution, handout),
@@ -36,11 +40,12 @@ def find_similar(
         *(_earlier(folder, book.folder) for folder in dict.fromkeys(earlier)),
     )
     stubs = [stub for question in manifest.questions for stub in question.stub] if manifest else []
-    findings = compare(Corpus(works, stubs), _partnership(book))
+    findings = compare(Corpus(works, stubs), are_partners)
     outputs = Outputs(book, say)
     outputs.write(_DETAILS, lambda: msgspec.json.encode(findings))
     outputs.write(_TABLE, lambda: similar.table(findings))
     outputs.flush()
+    book.add(_COMPARED, {entry.submission.id: entry.work for entry in entries})
     return findings
 
 
@@ -51,9 +56,17 @@ def last_findings(book: Gradebook) -> Findings | None:
         return None
 
 
-def _entries(book: Gradebook) -> list[Entry]:
-    entries = (entry for entry in read_entries(book, book.assignment().run) if entry.work and not entry.is_left_out)
-    return sorted(entries, key=lambda entry: entry.submission.file)
+def count_uncompared(book: Gradebook, table: GradeTable) -> int:
+    """How many submissions came or changed since the last comparison, if there was one."""
+    if (compared := book.get(_COMPARED)) is None:
+        return 0
+    return sum(compared.get(row.submission.id) != row.entry.work for row in table.rows if row.entry.work)
+
+
+def _with_work(entries: list[Entry]) -> list[Entry]:
+    return sorted(
+        (entry for entry in entries if entry.work and not entry.is_left_out), key=lambda entry: entry.submission.file
+    )
 
 
 def _handout(book: Gradebook, entries: list[Entry]) -> set[int]:
@@ -78,7 +91,7 @@ def _earlier(folder: Path, current: Path) -> Iterator[Compared]:
     if folder.resolve() == current.resolve():
         raise InputError(f"--earlier {folder} is this class itself: give the OUT of another term")
     with Gradebook(folder) as book:
-        entries = _entries(book)
+        entries = _with_work(read_entries(book, book.assignment().run))
         yield from _works(book, entries, _handout(book, entries), "earlier")
 
 
@@ -93,9 +106,9 @@ def _solution(manifest: Manifest | None, path: Path | None, handout: set[int]) -
         yield Compared(author, solution_sections(manifest), None)
 
 
-def _partnership(book: Gradebook) -> Callable[[Author, Author], bool]:
-    table = grade_table(book)
-    directory, teams = Directory([row.submission for row in table.rows]), []
-    for identifier, names in read_partners(book.folder, table).items():
-        teams.append({identifier, *(theirs.id for theirs in map(directory.find, names) if theirs)})
-    return lambda a, b: b.source == "class" and any({a.id, b.id} <= team for team in teams)
+def _partnership(folder: Path, entries: list[Entry]) -> Callable[[Author, Author], bool]:
+    directory, pairs = directory_of(entries), set()
+    for identifier, names in read_partners(folder, entries).items():
+        team = {identifier, *(theirs.id for theirs in map(directory.find, names) if theirs)}
+        pairs.update(itertools.permutations(team, 2))
+    return lambda a, b: b.source == "class" and (a.id, b.id) in pairs

@@ -1,23 +1,21 @@
 """What staff enter from the command line: a sheet of marks, a decision, or the choice of an attempt."""
 
-import getpass
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
 from autograder.common.errors import InputError
-from autograder.common.text import listing
+from autograder.common.text import Say, fold
 from autograder.gradebook import columns, mark_sheet, marks
 from autograder.gradebook.concerns import Concern, Kind
-from autograder.gradebook.entries import Entry
+from autograder.gradebook.entries import Entry, directory_of
 from autograder.gradebook.grades import GradeTable, Row
+from autograder.gradebook.scoring import question_named
 from autograder.gradebook.store import Attempt, Gradebook
-from autograder.lms.people import Directory
 from autograder.model.result import Result
 from autograder.views.publish import has_edited_table, publish
 
-Say = Callable[[str], None]
+_ACTIONS = {"accept": True, "refuse": False, "dismiss": True, "reopen": None}
 
 
 @dataclass
@@ -34,10 +32,7 @@ def import_sheet(out: Path, sheet: Path, say: Say = print) -> tuple[int, list[st
         imported = mark_sheet.import_marks(book, sheet)
         publish(book, say=say)
     if imported.outdated:
-        say(
-            f"Kept, since they changed after {sheet.name} was made: {listing(imported.outdated, 8)}. "
-            "To enter a cell all the same, put ! after its points."
-        )
+        say(imported.why_outdated(sheet.name))
     return imported.entered, imported.unused
 
 
@@ -45,25 +40,17 @@ def review(
     out: Path, who: str = "", question: str = "", kind: str = "", action: str = "", say: Say = print
 ) -> list[tuple[Row, Concern]]:
     """What needs a look, worst first. An `action` is taken on all of it: accept, refuse, dismiss, or reopen."""
+    if action and action not in _ACTIONS:
+        raise InputError(f"{action!r} is not an action: choose among {', '.join(_ACTIONS)}")
     with Gradebook(out) as book:
         table = publish(book, say=say)
-        if question and not table.assignment.question(question):
-            raise InputError(f"{question!r} is not a question: choose among {listing(_names(table), 30)}")
-        if kind and kind not in get_args(Kind):
-            raise InputError(f"{kind!r} is not a kind: choose among {', '.join(get_args(Kind))}")
-        entry = _find(table, who) if who else None
-        handled = [(row, concern) for row in table.rows for concern in row.handled]
-        chosen = [
-            (row, concern)
-            for row, concern in (handled if action == "reopen" else table.needing_a_look)
-            if (entry is None or entry is row.entry)
-            and kind in ("", concern.kind)
-            and question in ("", *concern.questions)
-        ]
+        chosen = _selected(table, who, question, kind, handled=action == "reopen")
         if not action:
             return chosen
         if action in ("accept", "refuse") and chosen and not any(each.is_choice for _, each in chosen):
             raise InputError(f"there is nothing to {action} there, since no score depends on it: use --dismiss")
+        if action == "dismiss" and chosen and all(each.is_choice for _, each in chosen):
+            raise InputError("a score depends on that, so it cannot be dismissed: use --accept or --refuse")
         if action != "reopen":
             chosen = [
                 (row, each) for row, each in chosen if each.can_be_decided and each.is_choice == (action != "dismiss")
@@ -72,7 +59,7 @@ def review(
             raise InputError(f"there is nothing to {action} there: `autograder review {out}` lists what is open")
         with book.transaction():
             for row, concern in chosen:
-                marks.decide(book, row, concern, None if action == "reopen" else action != "refuse", author=_author())
+                marks.decide(book, row, concern, _ACTIONS[action], author=marks.login())
         publish(book, earlier=table, say=say)
     return chosen
 
@@ -92,7 +79,7 @@ def attempts(out: Path, who: str = "", use: str = "", say: Say = print) -> list[
             choices: dict[str, int | None] = {**numbers, "latest": None, "none": 0}
             if use.lower() not in choices:
                 raise InputError(f"{use!r} is not one of these attempts: choose among {', '.join(choices)}")
-            marks.choose_attempt(book, entry, choices[use.lower()], author=_author())
+            marks.choose_attempt(book, entry, choices[use.lower()], author=marks.login())
             table = publish(book, say=say)
         several = [row.entry for row in table.rows if len(row.entry.attempts) > 1]
         return [
@@ -101,19 +88,20 @@ def attempts(out: Path, who: str = "", use: str = "", say: Say = print) -> list[
         ]
 
 
+def _selected(table: GradeTable, who: str, question: str, kind: str, *, handled: bool) -> list[tuple[Row, Concern]]:
+    question, kind = question and question_named(question, table.assignment), fold(kind)
+    if kind and kind not in get_args(Kind):
+        kinds = ", ".join(each.replace(" ", "-") for each in get_args(Kind))
+        raise InputError(f"{kind!r} is not a kind: choose among {kinds}")
+    entry = _find(table, who) if who else None
+    concerns = [(row, each) for row in table.rows for each in row.handled] if handled else table.needing_a_look
+    return [
+        (row, concern)
+        for row, concern in concerns
+        if (entry is None or entry is row.entry) and kind in ("", concern.kind) and question in ("", *concern.questions)
+    ]
+
+
 def _find(table: GradeTable, who: str) -> Entry:
-    entries = {entry.submission.id: entry for entry in (*(row.entry for row in table.rows), *table.left_out)}
-    if not (found := Directory(table.every_attempt).find(who)):
-        raise InputError(f"no submission is {who!r}: copy the name from {columns.FILE_NAME}")
-    return entries[found.id]
-
-
-def _names(table: GradeTable) -> list[str]:
-    return [question.name for question in table.assignment.questions]
-
-
-def _author() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return "the command line"
+    identifier = directory_of(table.entries).one(who).id
+    return next(entry for entry in table.entries if entry.submission.id == identifier)

@@ -2,23 +2,22 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.common.errors import InputError
 from autograder.common.files import write_atomically
 from autograder.common.sheets import as_text, to_csv
-from autograder.common.text import fold
+from autograder.common.text import Say, fold
 from autograder.gradebook.entries import is_absent
 from autograder.gradebook.grades import GradeTable, Row
+from autograder.gradebook.partners import read_partners
 from autograder.gradebook.store import Gradebook
 from autograder.lms import classlist
-from autograder.lms.classlist import Known
-from autograder.lms.people import name_key
+from autograder.lms.classlist import Known, name_letters
 from autograder.views.publish import publish
 from autograder.workflows.export import check_output_name
-from autograder.workflows.placing import read_partners
 
 _FIRST_COLUMNS, _LAST_COLUMNS = ("student", "id", "email"), ("total_percent", "dropped", "notes")
 
@@ -42,9 +41,7 @@ class Totals:
     rows: list[Total] = field(default_factory=list)
 
 
-def write_totals(
-    outs: list[Path], output: Path, weights: Sequence[float] | None, drop_lowest: int, say: Callable[[str], None]
-) -> Totals:
+def write_totals(outs: list[Path], output: Path, weights: Sequence[float] | None, drop_lowest: int, say: Say) -> Totals:
     weights = [1.0] * len(outs) if weights is None else list(weights)
     _check(outs, output, weights, drop_lowest)
     tables, seen = [], []
@@ -79,16 +76,17 @@ def _check(outs: list[Path], output: Path, weights: list[float], drop_lowest: in
 
 
 def _students(out: Path, table: GradeTable) -> list[tuple[Known, Row]]:
-    partners, named = read_partners(out, table), classlist.students_of([row.submission for row in table.rows])
+    partners = read_partners(out, table.entries)
+    named = classlist.students_of([row.submission for row in table.rows])
     by_name: dict[str, list[Known]] = defaultdict(list)
     for student in (each for students in named for each in students):
-        by_name[name_key(student.name)].append(student)
+        by_name[name_letters(student.name)].append(student)
     found = []
     for row, students in zip(table.rows, named, strict=True):
         found += [(each, row) for each in students]
         for word in partners.get(row.submission.id, []):
-            if all(name_key(word) != name_key(own.name) for own in students):
-                same = by_name[name_key(word)]  # a partner may have handed in work too
+            if all(name_letters(word) != name_letters(own.name) for own in students):
+                same = by_name[name_letters(word)]  # a partner may have handed in work too
                 found.append((same[0] if len(same) == 1 else classlist.from_word(word), row))
     return found
 

@@ -1,9 +1,14 @@
 """Whose a file is, and which attempt counts."""
 
+from dataclasses import replace
+from datetime import UTC, datetime
+
 import pytest
 
 from autograder.common.errors import InputError
 from autograder.gradebook.identity import names_a_person
+from autograder.lms.inbox import Attempt, Index
+from autograder.model.submission import Student, Submission
 from autograder.workflows import staff
 
 TOTAL = "total_points_earned"
@@ -144,3 +149,36 @@ def test_part_of_a_students_folder_does_not_become_another_student(room, part):
     room.grade()
     with pytest.raises(InputError, match="belongs to the submission ada"):
         room.grade(part)
+
+
+def pull(room, *students):
+    """An inbox, from each student's number on the site, name and notebook."""
+    index = Index("https://moodle.example/mod/assign/view.php?id=1")
+    for number, name, how in students:
+        room.hand_in(f"inbox/{number}/hw.ipynb", **how)
+        submission = Submission(f"moodle:user {number}", number, lms="moodle", students=[Student(name, number)])
+        index.attempts.append(Attempt(replace(submission, address=index.address, submitted=datetime.now(UTC))))
+    room.hand_in("inbox/pulled.json", index.to_bytes())
+
+
+@pytest.mark.parametrize("order", [("in", "inbox"), ("inbox", "in")])
+def test_a_download_and_a_pull_of_one_class_share_their_rows(room, order):
+    room.hand_in("in/Zoé DArc_4711_assignsubmission_file/hw.ipynb")
+    pull(room, ("5", "Zoé D'Arc", {}))
+    room.mark(room.grade(order[0]).table.rows[0].submission.file, "essay", 2)
+    for path in (*order[::-1], *order):
+        [row] = room.grade(path).table.rows
+        assert (row.total, len(row.entry.attempts), row.submission.students[0].lms_id) == (9, 1, "5")
+    pull(room, ("5", "Zoé D'Arc", {"third": 0}))
+    assert [row.total for row in room.grade("inbox").table.rows] == [5]
+
+
+def test_a_namesake_on_the_site_does_not_take_a_downloaded_row(room):
+    room.hand_in("in/Sam Li_4711_assignsubmission_file/hw.ipynb")
+    room.mark(room.grade().table.rows[0].submission.file, "essay", 2)
+    pull(room, ("5", "Sam Li", {"third": 0}), ("6", "Sam Li", {}), ("7", "Sam Li", {}))
+    assert {row.submission.students[0].lms_id: row.total for row in room.grade("inbox").table.rows} == {
+        "5": 3,
+        "6": 9,
+        "7": 7,
+    }

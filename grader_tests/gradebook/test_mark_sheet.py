@@ -139,3 +139,19 @@ def test_a_typed_mark_that_is_passed_over_is_named(room):
     said = []
     api.review(room.out, say=said.append)
     assert essays(room) == ["", "3.0"] and "Not entered" in said[0] and "bob.ipynb essay" in said[0]
+
+
+def test_a_class_list_with_marks_added(room):
+    for number in (1, 2):
+        room.hand_in(f"moodle/Sam Li_{number}_assignsubmission_file/hw.ipynb", middle=f"{number}")
+    room.grade("moodle")
+    lines = ["Exemple,Ada,2,ada@example.org,1", "Li,Sam,Participant 2,,2", "Absent,Nil,3,,"]
+    assert room.import_sheet("\n".join(["Nom,Prénom,Identifiant,Courriel,essay", *lines])) == 2
+    assert essays(room) == ["1.0", "", "2.0", ""]
+
+
+def test_a_number_beside_an_unknown_name_marks_nobody_else(room):
+    room.hand_in("moodle/Sam Li_1_assignsubmission_file/hw.ipynb")
+    room.grade("moodle")
+    with pytest.raises(InputError, match="no submission is 'Nil Absent'"):
+        room.import_sheet("id,name,essay\n1,Nil Absent,3\n")

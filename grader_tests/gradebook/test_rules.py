@@ -204,3 +204,10 @@ def test_an_earlier_attempt_keeps_the_time_that_the_worksheet_gave_it(room):
     team_worksheet(room, "Friday, 9 October 2026, 10:30 AM")
     [row] = room.grade().table.rows
     assert (row.entry.attempt.number, row.timing.submitted.day, row.penalty) == (1, 5, 0)
+
+
+def test_a_setting_added_below_the_extensions_is_named(room):
+    room.hand_in("in/ada.ipynb")
+    room.grade()
+    with pytest.raises(InputError, match=r"move the line with `grace_minutes` above \[extensions\]"):
+        room.set_rules("deadline.toml", "percent_per_day = 10\n[extensions]\ngrace_minutes = 15")

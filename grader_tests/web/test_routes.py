@@ -9,6 +9,7 @@ from autograder import api
 from autograder.common.files import write_tree
 from autograder.model.diagnosis import Diagnosis
 from autograder.web.app import create_app
+from classroom import typed
 from staff import BOB, DORA, EMILE, FAY, LI, WEI, ZED, Client, change_result, history, key, points, rows, wait_until
 
 DEADLINE = '# As agreed\ntimezone = "America/Toronto"\ndue = 2026-10-05T23:59:00\npercent_per_day = 10\n'
@@ -212,3 +213,14 @@ def test_similar_work(serve, out, small):
     page = ann.page("similar")
     assert "Nothing else stands out" in page.text and "Lab partners" in page.select("details")[-1].text
     assert ann.get(f"pair?pair={quote('no such')}").status_code == 404
+
+
+def test_a_slip_in_the_table_is_shown_until_it_is_put_right(serve, out):
+    table = out / "final_grades.csv"
+    right = table.read_text()
+    table.write_text(typed(right, rows(out)[FAY].submission.file, "essay", "two"))
+    client = Client(serve(say=lambda _: None).url)
+    wait_until(lambda: client.page("overview").select("#unpublished"))
+    assert "'two' is not a mark" in client.page("overview").select_one("#unpublished").text
+    table.write_text(right)
+    wait_until(lambda: not client.page("overview").select("#unpublished"))

@@ -7,6 +7,7 @@ import nbformat
 import pytest
 
 from autograder import api
+from autograder.cli.main import main
 from autograder.common.errors import InputError
 from autograder.common.files import read_tree, write_tree
 from copies import master_text, planted_class
@@ -69,3 +70,16 @@ def test_declared_partners_are_not_reported(course):
     pairs = [(pair.a, pair.b) for pair in api.similar(out).pairs]
     assert (top.a, top.b) not in pairs
     assert len(pairs) >= len(planted) - 1
+
+
+def test_grade_tells_of_work_that_came_after_the_comparison(room, capsys):
+    def summary():
+        assert main(["grade", "-a", str(room.zip), str(room.folder / "in"), "-o", str(room.out)]) == 0
+        return capsys.readouterr().out
+
+    room.hand_in("in/ada.ipynb")
+    assert "autograder similar" not in summary()
+    api.similar(room.out)
+    assert "autograder similar" not in summary()
+    room.hand_in("in/bob.ipynb")
+    assert "1 submission not yet compared with the others: autograder similar" in summary()

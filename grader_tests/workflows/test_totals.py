@@ -109,3 +109,15 @@ def test_partner_named_by_their_number_in_the_lms_keeps_one_row():
     declared = classlist.from_word("3144")
     merged = classlist.merge([[declared], [own]])
     assert merged[declared] is merged[own] and merged[own].name == "wudi"
+
+
+@pytest.mark.parametrize(("typed", "is_same"), [("Di Wu", True), ("WU, Di", True), ("Du Wi", False)])
+def test_partner_is_found_under_the_name_that_a_canvas_download_gives(typed, is_same):
+    [[own]] = classlist.students_of([Submission("canvas:3144", "f", lms="canvas", students=[Student("wudi", "3144")])])
+    declared = classlist.from_word(typed)
+    merged = classlist.merge([[declared], [own]])
+    assert (merged[declared] is merged[own]) == is_same
+
+
+def test_one_out_need_not_be_in_a_list():
+    assert api.totals("lab1", "totals.csv").assignments == ["lab1"]

@@ -11,17 +11,9 @@ from urllib.parse import unquote
 from autograder.gradebook.answers import up_to_check
 from autograder.model.assignment import Assignment
 from autograder.model.result import Result
-from autograder.model.work import Cell, Work
+from autograder.model.work import IMAGE_TYPES, Cell, Work
 from autograder.otter.outline import Outline
 
-IMAGE_TYPES = {
-    ".png": "image/png",
-    ".jpg": "image/jpeg",
-    ".jpeg": "image/jpeg",
-    ".gif": "image/gif",
-    ".webp": "image/webp",
-    ".svg": "image/svg+xml",
-}
 PASTED = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".heic")
 BLANK = ""
@@ -45,13 +37,13 @@ def places(assignment: Assignment, work: Work) -> dict[str, Place]:
     spans = {entry.name: outline.span(entry) for entry in manifest.questions}
     manual = {entry.name for entry in manifest.questions if entry.manual_points is not None}
     own = {at for at, cell in enumerate(work.cells) if cell.images or not outline.is_given(at)}
-    stray = sorted(at for at in own.difference(*(spans[name] for name in manual)) if work.cells[at].kind != "code")
+    loose = sorted(at for at in own.difference(*(spans[name] for name in manual)) if work.cells[at].kind != "code")
     # For a test file that the master did not describe.
     found = {each.name: Place(sorted(own), [], []) for each in assignment.questions if each.name not in spans}
     for entry in manifest.questions:
         span = spans[entry.name]
         written, given = [at for at in span if at in own], [at for at in span if at not in own]
-        elsewhere = stray if entry.name in manual and not written else []
+        elsewhere = loose if entry.name in manual and not written else []
         found[entry.name] = Place(written, given, elsewhere, any(entry.model_answer.values()) or bool(entry.solution))
     return found
 

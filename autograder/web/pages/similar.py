@@ -13,7 +13,7 @@ from autograder.web.answers.names import Mask
 from autograder.web.classroom import key_of
 from autograder.web.context import Visit, current_visit, refuse
 from autograder.web.pages.fields import Page, sent
-from autograder.workflows.similar import find_similar, last_findings
+from autograder.workflows.similar import count_uncompared, find_similar, last_findings
 
 routes = Blueprint("similar", __name__)
 _MOST_GROUPS = 20  # on one page
@@ -64,6 +64,7 @@ def page() -> str:
     return visit.render(
         "similar.html",
         findings=findings,
+        uncompared=count_uncompared(visit.book, visit.table),
         page=Page.of([group for group in open_groups if group], _MOST_GROUPS),
         faint=[each for each in pairs.values() if not each.pair.stands_out and not each.review.is_dismissed],
         dismissed=[each for each in pairs.values() if each.review.is_dismissed],

@@ -1,0 +1,33 @@
+"""`review`, from Python."""
+
+import pytest
+
+from autograder import api
+from autograder.common.errors import InputError
+from autograder.model.result import Hold, Result
+
+
+@pytest.fixture(autouse=True)
+def held(room):
+    room.hand_in("in/ada.ipynb", Result(holds=[Hold("second", "disagreement", 2)]), second=0)
+    room.grade()
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        ({"action": "reject"}, "not an action"),
+        ({"action": "dismiss"}, "use --accept or --refuse"),
+        ({"kind": "helds", "action": "accept"}, "not a kind: .* new-maximum"),
+        ({"question": "2nd", "action": "accept"}, "not a question"),
+    ],
+)
+def test_a_slip_decides_nothing(room, slip, cause):
+    with pytest.raises(InputError, match=cause):
+        api.review(room.out, "ada", **slip)
+    assert room.concerns() == [("ada.ipynb", "held")]
+
+
+def test_a_question_and_a_kind_are_taken_in_any_case(room):
+    api.review(room.out, question="Second", kind="Held", action="refuse")
+    assert room.cells("second") == {"ada.ipynb": "0.0"}
