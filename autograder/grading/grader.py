@@ -21,6 +21,7 @@ from autograder.model.result import Result
 from autograder.model.work import Work
 from autograder.otter.archive import Bundle
 from autograder.runtime.environment.choose import Environment
+from autograder.runtime.forks.client import own_cores
 from autograder.runtime.sandbox.guards import ALL_GUARDS, WAYS_FORWARD, Guards
 from autograder.runtime.supervisor.budget import Budget
 from autograder.runtime.supervisor.execution import Execution, Stopped
@@ -51,6 +52,7 @@ class Grader:
         self._lock = threading.Lock()
         self._cancelled = threading.Event()
         self.questions: list[Question] = []
+        self.diagnoses = True  # without them, a result's errors are for staff alone
 
     def __enter__(self) -> "Grader":
         try:
@@ -95,7 +97,8 @@ class Grader:
             try:
                 worker = self._take_worker()
                 context = Context(worker, self._bundle, self.questions, limits, as_otter=self.as_otter)
-                result = submission.grade_submission(context, restore_cells(self._bundle.manifest, work))
+                restored = restore_cells(self._bundle.manifest, work)
+                result = submission.grade_submission(context, restored, diagnoses=self.diagnoses)
                 self._idle.put(worker)
                 return result, context.usage
             except Exception as error:  # whatever went wrong on our side, the class goes on
@@ -170,13 +173,11 @@ def list_questions(bundle: Bundle, descriptions: dict[str, dict[str, object]]) -
 
 
 def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return len(own_cores()) or os.cpu_count() or 1
 
 
 def _core_assigner(jobs: int) -> Callable[[], None] | None:
     """With a worker for each core, each keeps to its own: a student and its judge take turns hundreds
     of times, and waking another core for each turn costs more than the turn."""
-    if not hasattr(os, "sched_setaffinity") or jobs != _usable_cores():
-        return None
-    cores = sorted(os.sched_getaffinity(0))
-    return lambda: os.sched_setaffinity(0, [cores.pop()])
+    cores = sorted(own_cores())
+    return (lambda: os.sched_setaffinity(0, [cores.pop()])) if jobs == len(cores) else None

@@ -7,13 +7,14 @@ survives, so the score does not depend on when the kill came, and honest work pa
 The judge sees each case once in a run. Otherwise a notebook could try answers and watch the test.
 """
 
+import contextlib
 import copy
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from autograder.grading.context import Context
-from autograder.model.result import CellError, Outcome, Output, Stop
+from autograder.model.result import FAILED, CellError, Outcome, Output, Stop
 from autograder.model.work import Work
 from autograder.otter import testfiles
 from autograder.runtime.supervisor.budget import Budget
@@ -57,7 +58,7 @@ class Tests:
     has_stalled: bool = False  # an earlier run had to stop some of this code
     # Given the finished run: cases for whichever side has not seen them, in the notebook's final state.
     at_the_end: Callable[[Run], Cases] = lambda _: {}
-    decoy: messages.RunCases | None = None  # run last; it passes only if the test runner was tampered with
+    decoy: messages.RunCases | None = None  # it passes only if the test runner was tampered with
 
 
 class Runner:
@@ -83,7 +84,7 @@ class _Replay:
         self._runner, self._context, self._tests, self._last_cell = runner, runner.context, tests, last_cell
         self._stopped_cases: dict[tuple[str, int, int], Outcome] = {}
         self._run = Run()
-        self._judge_met_pandas = False
+        self._judge_imported: set[str] = set()
 
     def to_the_end(self) -> Run:
         context, budget = self._context, Budget(self._context.limits)
@@ -100,8 +101,8 @@ class _Replay:
                     can_go_on = self._set_aside(stop)
             if budget.is_spent or not can_go_on:
                 break
-        if self._judge_met_pandas:
-            context.worker.give_judges_pandas()
+        if self._judge_imported:
+            context.worker.preload_for_judges(self._judge_imported)
         return self._run
 
     def _play(self) -> None:
@@ -155,17 +156,18 @@ class _Replay:
 
     def _test_at_the_end(self) -> None:
         """Every verdict of this run is final by now. If anything goes wrong here, these opinions are just missing."""
-        try:
-            for test, cases in self._tests.at_the_end(self._run).items():
-                self._execution.question = f"{test}, at the end"
-                arriving = self._outcomes(test, cases, is_judged=test not in self._tests.judged)
-                self._run.at_the_end[test] = dict(zip(cases, arriving, strict=True))
+        execution = self._execution
+        with contextlib.suppress(Stopped):
             if self._tests.decoy:
-                self._execution.tell_student(self._tests.decoy)
-                report = self._execution.receive(self._execution.student)
+                execution.question = "the decoy"
+                execution.tell_student(self._tests.decoy)
+                report = execution.receive(execution.student)
                 self._run.passed_the_decoy = isinstance(report, Outcome) and report.passed
-        except Stopped:
-            pass
+            with execution.judge_reused():
+                for test, cases in self._tests.at_the_end(self._run).items():
+                    execution.question = f"{test}, at the end"
+                    arriving = self._outcomes(test, cases, is_judged=test not in self._tests.judged)
+                    self._run.at_the_end[test] = dict(zip(cases, arriving, strict=True))
 
     def _outcomes(self, test: str, cases: list[int], *, is_judged: bool) -> Iterator[Outcome]:
         execution, has_stalled = self._execution, self._tests.has_stalled or bool(self._run.stops)
@@ -176,18 +178,18 @@ class _Replay:
         else:
             seal = self._seal(has_stalled) if self._context.questions[test].sealed else None
             source = (self._tests.public_sources or self._context.bundle.tests)[test]
-            execution.tell_student(messages.RunCases(test, cases, source, seal, testfiles.compiled(source, test)))
+            compiled, is_judged_later = testfiles.compiled(source, test), self._context.bundle.manifest is None
+            execution.tell_student(messages.RunCases(test, cases, source, seal, compiled, is_judged_later))
         for _ in cases:
             sender = execution.judge if is_judged else execution.student
             while isinstance(report := execution.receive(sender), messages.Unsupported):
                 self._note(report)
             if not isinstance(report, Outcome):
                 raise execution.died()
-            if (
-                not is_judged and not self._tests.public_sources
-            ):  # students read hints, and this process has seen the test
-                report.hint = {}
-            self._judge_met_pandas |= is_judged and report.met_pandas
+            if is_judged:
+                self._judge_imported.update(report.imported)
+            elif not self._tests.public_sources:
+                report.hint = {}  # students read hints, and this process has seen the test
             yield report
 
     def _seal(self, has_stalled: bool) -> messages.Seal | None:
@@ -227,7 +229,7 @@ class _Replay:
         place, skipped = stop.place, self._runner.skipped
         if self._case and not (stop.in_background and (place.cell, place.statement) not in skipped):
             test, _, index = self._case
-            lost = Outcome(False, f"❌ Test case failed\nStopped: {stop.cause}", stopped=stop.cause)
+            lost = Outcome(False, f"{FAILED}\nStopped: {stop.cause}", stopped=stop.cause)
             self._run.outcomes[test][index] = self._stopped_cases[self._case] = lost
             self._run.stops.append(Stop(stop.cause, question=self._context.questions[test].name))
             return True

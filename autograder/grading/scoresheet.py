@@ -12,7 +12,7 @@ from autograder.grading.reading.tests import targets
 from autograder.grading.restore import is_meant_to_raise
 from autograder.grading.runs import Run, Runner
 from autograder.kit.rules import Breach
-from autograder.model.result import CellError, Result, Verdict
+from autograder.model.result import FAILED, CellError, Result, Verdict
 from autograder.model.second_chance import SecondChance
 from autograder.model.work import Work
 from autograder.otter.outline import Outline
@@ -135,7 +135,7 @@ class Scoresheet:
         }
         if found:
             refused = {
-                test: [Verdict(False, f"❌ Test case failed\n{each.rule} is forbidden") for _ in result.verdicts[test]]
+                test: [Verdict(False, f"{FAILED}\n{each.rule} is forbidden") for _ in result.verdicts[test]]
                 for test, each in found.items()
             }
             added, names = self.context.add_up(result.verdicts | refused), set(map(self.name, found))

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from autograder.model.result import Leniency, Outcome, Verdict
+from autograder.model.result import FAILED, PASSED, Leniency, Outcome, Verdict
 
-_NOT_REACHED = Outcome(False, "❌ Test case failed\nNot reached")
-_ONLY_PRINTED = "❌ Test case failed\nThe expected value was printed, where the solution returns it."
+_NOT_REACHED = Outcome(False, f"{FAILED}\nNot reached")
+_ONLY_PRINTED = f"{FAILED}\nThe expected value was printed, where the solution returns it."
 
 Passes = Callable[[Outcome], bool]
 
@@ -31,7 +31,7 @@ def from_one_opinion(real: Outcome | None, passes: Passes) -> Verdict:
         leniency = "warning" if real.only_warned else "numpy scalar" if real.passed_as_plain else "extra print"
     elif real.passed and not passed:
         leniency = "printed, not returned"
-    message = real.message if not leniency else "✅ Test case passed" if passed else _ONLY_PRINTED
+    message = real.message if not leniency else PASSED if passed else _ONLY_PRINTED
     return Verdict(passed, message, real.hint, real.printed, leniency)
 
 

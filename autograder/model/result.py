@@ -9,6 +9,7 @@ from autograder.model.second_chance import SecondChance
 Cause = Literal["time", "total time", "memory", "disk", "output", "processes", "crash", "exit"]
 Leniency = Literal["", "numpy scalar", "extra print", "printed, not returned", "warning"]
 Opinion = Literal["", "confirms", "contradicts", "cannot tell", "forged"]
+PASSED, FAILED = "✅ Test case passed", "❌ Test case failed"  # as Otter starts a case's message
 
 
 @dataclass
@@ -27,7 +28,7 @@ class Outcome:
     limit: str = ""  # what the judge could not do
     forged: bool = False  # the judge met an object that agrees with anything
     stopped: Cause | None = None
-    met_pandas: bool = False  # the judge had to import it
+    imported: list[str] = field(default_factory=list)  # libraries that the judge needed for the student's values
 
 
 @dataclass

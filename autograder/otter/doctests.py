@@ -59,6 +59,8 @@ class _Runner(doctest.DocTestRunner):
             example.options.update({doctest.FAIL_FAST: False, doctest.REPORT_ONLY_FIRST_FAILURE: False})
         if any("print" in example.source for example in test.examples):
             test.globs["print"] = self._noting(test.globs.get("print", print))
+        if type(test.globs) is not dict:  # or the judge would ask the student for each of the `__future__` features
+            keywords["compileflags"] = 0
         return super().run(test, *arguments, **keywords)
 
     def report_start(self, *details: Any) -> None:

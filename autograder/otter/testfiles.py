@@ -17,10 +17,11 @@ from types import ModuleType
 from typing import Any
 
 from autograder.common.imports import without_iri_grammar
-from autograder.model.result import Outcome
+from autograder.model.result import FAILED, Outcome
 from autograder.otter import doctests, failures
 
 _MOST_MESSAGE_CHARACTERS = 4000
+_ANY_DOCTEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> print(1)\\n2'}]}]}"
 
 
 def import_lean_otter(folder: str | None) -> ModuleType:
@@ -95,7 +96,7 @@ def run_case(test_file: Any, index: int, namespace: dict[str, Any]) -> Outcome:
             single.run(namespace)
         [result] = single.test_case_results
     except BaseException as error:  # such as exit() in the function under test
-        return Outcome(False, f"❌ Test case failed\n{type(error).__name__}", failure=failures.describe(error, []))
+        return Outcome(False, f"{FAILED}\n{type(error).__name__}", failure=failures.describe(error, []))
     outcome = Outcome(bool(result.passed), _shorten(result.message))
     if not outcome.passed:
         details = {} if reading.error is None else vars(reading.error)
@@ -105,6 +106,11 @@ def run_case(test_file: Any, index: int, namespace: dict[str, Any]) -> Outcome:
         outcome.passed_as_plain, outcome.passed_by_value = reading.matches_as_plain, reading.matches_by_value
         outcome.printed = reading.printed
     return outcome
+
+
+def warm_up() -> None:
+    """Before forking: the first doctest in a process imports a debugger."""
+    run_case(load(_ANY_DOCTEST, "q"), 0, {})
 
 
 def empty_report(name: str) -> Any:

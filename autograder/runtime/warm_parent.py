@@ -83,6 +83,7 @@ def _for_judges(setup: Setup) -> dict[type, server.Role]:
     # pandas prints a wide table differently where it finds no kernel.
     vars(builtins)["get_ipython"] = lambda: SimpleNamespace(kernel=None, config={})
     _preload(setup)
+    testfiles.warm_up()
     warm_codec()
     if sklearn := sys.modules.get("sklearn.utils"):
         sklearn.check_array([[0.0]])  # its first call searches every installed package for plugins

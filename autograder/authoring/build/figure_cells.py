@@ -8,7 +8,7 @@ import ast
 import re
 
 from autograder.authoring.build.compile import Compiled
-from autograder.authoring.build.kit.shipping import is_kit
+from autograder.authoring.build.shipping.files import is_kit
 from autograder.model.figure_cell import FigureCell
 
 # These change nothing but the current figure.

@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.common.errors import GraderError
 from autograder.runtime.wire.frames import receive_json
-from autograder.runtime.wire.messages import order_frame
+from autograder.runtime.wire.messages import send_order
 
 
 class ForkServer:
@@ -17,8 +17,7 @@ class ForkServer:
 
     def ask(self, request: object, descriptors: tuple[int, ...] = ()) -> Any:
         try:
-            socket.send_fds(self._connection, [b"!"], descriptors)
-            self._connection.sendall(order_frame((request, _own_cores())))
+            send_order(self._connection, (request, own_cores()), descriptors)
             return receive_json(self._connection)
         except (OSError, EOFError):
             raise GraderError(f"the {self._name} stopped") from None
@@ -32,5 +31,6 @@ class ForkServer:
         self._connection.close()
 
 
-def _own_cores() -> set[int]:
+def own_cores() -> set[int]:
+    """Those of the calling thread; none where the system does not say."""
     return os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()

@@ -76,8 +76,10 @@ class AddUp:
 
 
 @dataclass
-class ImportPandas:
-    """An answer has turned out to be a pandas object, so later judges should have it ready."""
+class ImportLibraries:
+    """Answers have turned out to be values of these libraries, so later judges should have them ready."""
+
+    names: set[str]
 
 
 @dataclass

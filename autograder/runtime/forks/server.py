@@ -12,11 +12,10 @@ from typing import Any
 from autograder.runtime.forks.requests import EndChild
 from autograder.runtime.sandbox import libc
 from autograder.runtime.wire.frames import send_json
-from autograder.runtime.wire.messages import receive_order
+from autograder.runtime.wire.messages import receive_order_with_descriptors
 
 Role = Callable[[Any, list[int]], None]  # what a new child does with its request and descriptors
 Service = Callable[[Any], Any]  # what the server does itself
-_MOST_DESCRIPTORS = 4
 
 
 def serve(
@@ -29,10 +28,7 @@ def serve(
     children: set[int] = set()
     try:
         while True:
-            marker, descriptors, _, _ = socket.recv_fds(connection, 1, _MOST_DESCRIPTORS)
-            if not marker:
-                return
-            request, cores = receive_order(connection)
+            (request, cores), descriptors = receive_order_with_descriptors(connection)
             if cores:  # the server and its children follow the thread that is using them
                 os.sched_setaffinity(0, cores)
             if type(request) in roles:

@@ -23,6 +23,8 @@ from autograder.runtime.wire.conversation import Operation, Raised, Reply, Reque
 from autograder.runtime.wire.frames import WireError
 from autograder.runtime.wire.sharing import SharedValues
 
+_SEEDERS = {module: module.seed for module in (numpy.random, random)}
+
 
 class Link:
     def __init__(self, connection: socket.socket) -> None:
@@ -40,8 +42,8 @@ class Link:
         self.broken = False
         self.limit = ""  # for staff: the first limit of the judge's own that this case has met
         self.forged = False  # in this case, an object has agreed with whatever it was shown
-        for module in (numpy.random, random):
-            vars(module)["seed"] = self._noting_reseed(module.seed)
+        for module, seed in _SEEDERS.items():
+            vars(module)["seed"] = self._noting_reseed(seed)
 
     def request(self, operation: Operation, /, *arguments: Any, **keywords: Any) -> Any:
         if not self._depth and operation != "get":
@@ -77,6 +79,9 @@ class Link:
         return value
 
     def fingerprint(self, value: Any) -> object:
+        entry = self._shared.by_id.get(id(value))
+        if entry and not entry.is_container:
+            return entry.known  # as it has just crossed, which saves encoding a large table again
         return id(value) if remote_of(value) else self._codec.dumps(value)
 
     def note_limit(self, limit: Limit) -> None:

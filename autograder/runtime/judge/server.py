@@ -1,6 +1,6 @@
 """The process that holds the tests. It describes them, adds up points, and forks a judge per submission.
 
-A judge is thrown away after its submission, so no score depends on who was graded before.
+A judge whose verdicts count is thrown away after its run, so no score depends on who was graded before.
 """
 
 import contextlib
@@ -16,12 +16,13 @@ from typing import Any
 from autograder.otter import testfiles
 from autograder.runtime import seeds
 from autograder.runtime.forks import server
-from autograder.runtime.forks.requests import AddUp, ImportPandas, LoadTests, Setup, StartJudge
+from autograder.runtime.forks.requests import AddUp, ImportLibraries, LoadTests, Setup, StartJudge
 from autograder.runtime.judge.link import Link
 from autograder.runtime.judge.namespace import StandIn
 from autograder.runtime.sandbox import confine
-from autograder.runtime.wire.messages import Disconnected, JudgeCases, receive_order, send_report
-from autograder.runtime.wire.values import pandas_values
+from autograder.runtime.wire.messages import Disconnected, receive_order_with_descriptors, send_report
+
+_LARGE_LIBRARIES = frozenset({"pandas", "scipy.sparse", "sympy", "networkx"})  # of those whose values cross
 
 
 class JudgeServer:
@@ -39,7 +40,7 @@ class JudgeServer:
         server.serve(
             connection,
             {StartJudge: self._judge},
-            {LoadTests: self._load, AddUp: self._add_up, ImportPandas: _import_pandas},
+            {LoadTests: self._load, AddUp: self._add_up, ImportLibraries: _import_libraries},
         )
 
     def _load(self, request: LoadTests) -> dict[str, Any]:
@@ -66,26 +67,29 @@ class JudgeServer:
         return self._scorer.score(request.cases)
 
     def _judge(self, request: StartJudge, descriptors: list[int]) -> None:
-        control, student = (socket.socket(fileno=descriptor) for descriptor in descriptors)
+        control = socket.socket(fileno=descriptors[0])
         os.dup2(1, 2)  # what tests print goes to /dev/null
         confine.limit_resources(self._inherited + request.memory, 0)
-        seeds.reset()
-        link, had_pandas = Link(student), "pandas" in sys.modules
         while True:
-            order: JudgeCases = receive_order(control)
+            order, descriptors = receive_order_with_descriptors(control)
+            if descriptors:
+                seeds.reset()
+                link = Link(socket.socket(fileno=descriptors[0]))
             for index in order.cases:
+                absent = _LARGE_LIBRARIES - sys.modules.keys()
                 namespace = StandIn(link, self._own, self._answers, order.has_stalled)
                 outcome = testfiles.run_case(self._tests[order.test], index, namespace)
                 outcome.limit = link.limit
                 outcome.forged = link.forged
-                outcome.met_pandas = not had_pandas and "pandas" in sys.modules
+                outcome.imported = sorted(absent & sys.modules.keys())
                 link.end_case()
                 send_report(control, Disconnected() if link.broken else outcome)
             link.release()
 
 
-def _import_pandas(_: ImportPandas) -> None:
-    pandas_values.builders()
+def _import_libraries(request: ImportLibraries) -> None:
+    for name in request.names & _LARGE_LIBRARIES:
+        importlib.import_module(name)
     gc.freeze()
 
 

@@ -20,7 +20,7 @@ from autograder.runtime.wire.messages import AnswerJudge, Resume, RunCases, Seal
 
 Namespace = dict[str, Any]
 _WORD = re.compile(r"\w+")
-_MOST_KILOBYTES_TO_KEEP_VALUES = 400_000  # of the whole process: keeping them must not bring it to its limit
+_MOST_KILOBYTES_TO_KEEP = 400_000  # of the whole process: keeping values must not bring it to its limit
 
 
 class Checks:
@@ -57,7 +57,7 @@ class Checks:
         return namespace | earlier if earlier else namespace
 
     def _run(self, order: RunCases, namespace: Namespace) -> None:
-        if not order.seal and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < _MOST_KILOBYTES_TO_KEEP_VALUES:
+        if order.is_judged_later and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < _MOST_KILOBYTES_TO_KEEP:
             self._tested[order.test] = {
                 name: namespace[name] for name in namespace.keys() & _WORD.findall(order.source)
             }

@@ -17,7 +17,6 @@ from autograder.runtime.wire.codec import warm_codec
 
 # There, `import xml` is enough for `xml.etree.ElementTree`.
 _LOADED_UNDER_OTTER = ("html.parser", "http.client", "xml.etree.ElementTree")
-_DOCTEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> print(1)\\n2'}]}]}"
 
 
 def warm_kernel(shell: Any) -> None:
@@ -26,7 +25,7 @@ def warm_kernel(shell: Any) -> None:
     shell.run_cell("pass\nNone")
     shell.display_formatter.format([1])
     asyncio.run(asyncio.sleep(0))
-    testfiles.run_case(testfiles.load(_DOCTEST, "q"), 0, {})
+    testfiles.warm_up()
     warm_codec()
 
 

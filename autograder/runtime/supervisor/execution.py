@@ -12,6 +12,7 @@ import signal
 import socket
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
@@ -21,15 +22,23 @@ from autograder.common.errors import GraderError
 from autograder.common.files import remove_tree, write_tree
 from autograder.model.limits import Limits
 from autograder.model.result import Cause
-from autograder.runtime.forks.requests import EndChild, StartJudge, StartStudent
+from autograder.runtime.forks.requests import EndChild, StartStudent
 from autograder.runtime.sandbox import notifications, syscalls
 from autograder.runtime.sandbox.broker import Broker
 from autograder.runtime.supervisor.budget import Budget
 from autograder.runtime.supervisor.plan import Plan
 from autograder.runtime.supervisor.watch import Watch
-from autograder.runtime.supervisor.workers import StudentServer, Worker
+from autograder.runtime.supervisor.workers import Judge, StudentServer, Worker
 from autograder.runtime.wire.frames import WireError, receive_json, take_frame
-from autograder.runtime.wire.messages import PROGRESS, JudgeCases, Report, SelfTest, Unsupported, order_frame
+from autograder.runtime.wire.messages import (
+    PROGRESS,
+    JudgeCases,
+    Report,
+    SelfTest,
+    Unsupported,
+    order_frame,
+    send_order,
+)
 
 _TICK_SECONDS = 0.1
 _MOST_MESSAGE_BYTES = 8 * 2**20
@@ -57,7 +66,9 @@ class Execution:
         self._poll = select.poll()
         self._inboxes: dict[socket.socket, bytearray] = {}
         self._outbox = bytearray()
-        self._student_pid = self._judge_pid = 0
+        self._student_pid = 0
+        self._judge: Judge | None = None
+        self._reuses_judge = False
         self._listener: int | None = None
         self._forked_at: Place | None = None
         self._reports_refusal = True
@@ -68,13 +79,13 @@ class Execution:
 
     def __exit__(self, *_: object) -> None:
         with self._resources:
-            for group in filter(None, (self._student_pid, self._judge_pid)):
+            for group in filter(None, (self._student_pid, self._judge and self._judge.pid)):
                 with contextlib.suppress(OSError):
                     os.killpg(group, signal.SIGKILL)  # side by side, and even if their server has stopped
             if self._student_pid:
                 self._students.ask(EndChild(self._student_pid))
-            if self._judge_pid:
-                self._worker.judges.ask(EndChild(self._judge_pid))
+            if self._judge:
+                self._worker.end_judge(self._judge)
 
     def start_notebook(self, plan: Plan, skipped: set[tuple[int, int]], last_cell: int) -> None:
         students = self._worker.student_server(plan, self._limits)
@@ -114,14 +125,22 @@ class Execution:
         self._flush()
 
     def tell_judge(self, order: JudgeCases) -> None:
-        if not self._judge_pid:
-            self.judge, theirs = self._pair()
-            with theirs, self._judge_end:
-                given = (theirs.fileno(), self._judge_end.fileno())
-                self._judge_pid = self._worker.judges.ask(StartJudge(self._limits.memory + 2**30), given)
-            self.watch.judge = self._judge_pid
+        descriptors = []
+        if self._judge is None:
+            self._judge = self._worker.take_judge(self._limits, may_be_used=self._reuses_judge)
+            self.judge, self.watch.judge = self._judge.control, self._judge.pid
             self._listen_to(self.judge)
-        self.judge.sendall(order_frame(order))
+            descriptors.append(self._judge_end.fileno())
+        with self._judge_end:
+            send_order(self.judge, order, descriptors)
+
+    @contextlib.contextmanager
+    def judge_reused(self) -> Iterator[None]:
+        """A judge that is first needed in here may have served other runs, so what it says must change no score."""
+        self._reuses_judge = self._judge is None
+        yield
+        if self._reuses_judge and self._judge and not self._inboxes[self.judge]:
+            self._worker.spare_judge, self._judge = self._judge, None
 
     def receive(self, sender: socket.socket) -> Report:
         """The sender's next message. Raises Stopped if the submission dies or meets a limit first."""

@@ -1,7 +1,9 @@
 """Gives each worker its own fork servers: some that fork students, and one that holds the tests and forks judges."""
 
 import contextlib
+import os
 import re
+import socket
 import tempfile
 import threading
 from dataclasses import dataclass, replace
@@ -13,16 +15,18 @@ from autograder.common.files import remove_tree, write_tree
 from autograder.model.limits import Limits
 from autograder.otter.archive import Bundle
 from autograder.runtime.environment.choose import Environment
-from autograder.runtime.forks.client import ForkServer
+from autograder.runtime.forks.client import ForkServer, own_cores
 from autograder.runtime.forks.requests import (
     AddUp,
-    ImportPandas,
+    EndChild,
+    ImportLibraries,
     LoadTests,
     Ping,
     ServeJudges,
     ServeStudents,
     Setup,
     ShareCells,
+    StartJudge,
 )
 from autograder.runtime.sandbox.policy import Policy
 from autograder.runtime.supervisor import plan, preload
@@ -41,6 +45,12 @@ class StudentServer:
     statements_done: frozenset[tuple[int, int]] = frozenset()
 
 
+@dataclass
+class Judge:
+    pid: int
+    control: socket.socket
+
+
 class Worker:
     """What one supervising thread needs, to grade one submission after another."""
 
@@ -49,6 +59,7 @@ class Worker:
         self.cancelled, self.scratch = cancelled, parents.students.scratch
         self._shared: dict[tuple[plan.SharedCells | str, Limits], StudentServer | None] = {}
         self._importers: dict[str, set[int]] = {}  # the notebooks that began with these imports
+        self.spare_judge: Judge | None = None
         with contextlib.ExitStack() as started:
             self.judges = parents.judges.spawn(ServeJudges(parents.judges_folder(bundle)), "judges' server")
             started.callback(parents.judges.end, self.judges)
@@ -79,10 +90,26 @@ class Worker:
     def add_up(self, cases: dict[str, list[tuple[bool, str]]]) -> dict[str, Any]:
         return self.judges.ask(AddUp(cases))
 
-    def give_judges_pandas(self) -> None:
-        self.judges.ask(ImportPandas())
+    def take_judge(self, limits: Limits, *, may_be_used: bool) -> Judge:
+        if may_be_used and (judge := self.spare_judge):
+            self.spare_judge = None
+            if cores := own_cores():
+                os.sched_setaffinity(judge.pid, cores)
+            return judge
+        ours, theirs = socket.socketpair()
+        with theirs:
+            return Judge(self.judges.ask(StartJudge(limits.memory + 2**30), (theirs.fileno(),)), ours)
+
+    def end_judge(self, judge: Judge) -> None:
+        judge.control.close()
+        self.judges.ask(EndChild(judge.pid))
+
+    def preload_for_judges(self, libraries: set[str]) -> None:
+        self.judges.ask(ImportLibraries(libraries))
 
     def close(self) -> None:
+        if self.spare_judge:
+            self.spare_judge.control.close()
         self._servers.close()
 
     def _new_home(self) -> Path:

@@ -10,6 +10,7 @@ import pickle
 import socket
 import struct
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +20,7 @@ from autograder.runtime.wire.frames import frame, receive_frame
 
 # In a file that outlives the student's process: its cell, statement and line, and the limit that it has met, if any.
 PROGRESS = struct.Struct("<iii12s")
+_MOST_DESCRIPTORS = 4
 
 
 @dataclass
@@ -74,11 +76,12 @@ class RunCases:
     source: str
     seal: Seal | None = None
     compiled: bytes = b""
+    is_judged_later: bool = False  # so the variables that it reads must be kept
 
 
 @dataclass
 class JudgeCases:
-    """To the judge: run these cases, and report an outcome for each."""
+    """To the judge: run these cases, and report an outcome for each. A run's first brings the student's socket."""
 
     test: str
     cases: list[int]
@@ -136,6 +139,17 @@ class _OrderReader(pickle.Unpickler):
 
 def order_frame(order: object) -> bytes:
     return frame(pickle.dumps(order))
+
+
+def send_order(link: socket.socket, order: object, descriptors: Sequence[int]) -> None:
+    """For `receive_order_with_descriptors`."""
+    socket.send_fds(link, [b"!"], descriptors)
+    link.sendall(order_frame(order))
+
+
+def receive_order_with_descriptors(link: socket.socket) -> tuple[Any, list[int]]:
+    descriptors = socket.recv_fds(link, 1, _MOST_DESCRIPTORS)[1]
+    return receive_order(link), descriptors
 
 
 def receive_order(link: socket.socket) -> Any:

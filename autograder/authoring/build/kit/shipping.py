@@ -1,3 +1,0 @@
-"""Moved to `shipping.files`."""
-
-from autograder.authoring.build.shipping.files import is_kit as is_kit
