@@ -37,6 +37,9 @@ warm_parent.main(int(sys.argv[2]))
 _INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "TZ")
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "BLIS")
 
+# Page faults take a fifth of a notebook that handles tables. The thresholds are those that glibc works its way up to.
+_MALLOC_SETTINGS = f"glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold={2**25}:glibc.malloc.trim_threshold={2**26}"
+
 
 class WarmParent:
     def __init__(self, environment: Environment, setup: Setup) -> None:
@@ -126,6 +129,7 @@ def _variables(environment: Environment, scratch: Path) -> dict[str, str]:
         "LANG": "C.UTF-8",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "MPLCONFIGDIR": str(platformdirs.user_cache_path("notebook-autograder") / "matplotlib"),
+        "GLIBC_TUNABLES": _MALLOC_SETTINGS,
         "PYTHONHASHSEED": "0",
         "PYTHONBREAKPOINT": "0",
         "LOKY_MAX_CPU_COUNT": "1",  # n_jobs=-1 means the submission's share of the machine
