@@ -29,10 +29,11 @@ _SHOWN = Topic("shown", Shown)
 
 def remember(book: Gradebook, rows: Iterable[tuple[Entry, Cells]]) -> None:
     last = {record.submission: record.value for record in book.latest(_SHOWN)}
-    with book.transaction():
-        for entry, cells in rows:
-            if last.get(entry.submission.id) != (shown := Shown(entry.work, cells)):
-                book.add(_SHOWN, shown, submission=entry.submission.id)
+    now = {entry.submission.id: Shown(entry.work, cells) for entry, cells in rows}
+    changed = [identifier for identifier in now if last.get(identifier) != now[identifier]]
+    with book.transaction():  # kept short, since markers wait for it
+        for identifier in changed:
+            book.add(_SHOWN, now[identifier], submission=identifier)
 
 
 def versions(book: Gradebook, submission: str) -> list[Shown]:

@@ -1,6 +1,7 @@
 """The class as the application holds it in memory: the computed grades, and what is slow to work out from them."""
 
 import functools
+import gc
 import hashlib
 import threading
 from collections import Counter
@@ -59,7 +60,9 @@ def _snapshot(book: Gradebook, table: GradeTable, earlier: Snapshot | None) -> S
     if earlier and _basis(earlier.table) == _basis(table):
         return Snapshot(table, rows, earlier.people, earlier.answers)
     people = _people(book, table.entries)
-    return Snapshot(table, rows, people, AnswerIndex(book, table, earlier.answers if earlier else None))
+    answers = AnswerIndex(book, table, earlier.answers if earlier else None)
+    gc.freeze()  # or each full collection walks the whole class, and a marker waits a third of a second
+    return Snapshot(table, rows, people, answers)
 
 
 def _basis(table: GradeTable) -> object:

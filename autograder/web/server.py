@@ -1,6 +1,7 @@
 """Serves the staff application on loopback, and keeps the files in OUT current while it runs."""
 
 import contextlib
+import gc
 import logging
 import socket
 import threading
@@ -98,6 +99,7 @@ class MarkingServer:
         self._server.task_dispatcher.shutdown()
         wasyncore.close_all(self._sockets)
         self._publisher.close()
+        gc.unfreeze()  # what the classroom froze
 
     def __enter__(self) -> "MarkingServer":
         return self
