@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from autograder.model.result import Result
-from autograder.similarity.features import Feature, Place, features, in_source, wrong_results
+from autograder.similarity.features import Feature, Place, features, in_source, traces, wrong_results
 from autograder.similarity.findings import Author
 from autograder.similarity.sections import Compared, Section
 
@@ -44,10 +44,12 @@ class Corpus:
         self.documents: list[Document] = []
         self.counts: Counter[Feature] = Counter()
         self._given = {feature for stub in stubs for feature, _ in in_source(stub, True)}
+        self._given_sources: set[tuple[str, bool]] = set()  # each text, and whether it is code
         self._knows_the_handout = bool(self._given)
         self.id_counts: Counter[Feature] = Counter()
         for author, sections, result in works:
             self._add(author, sections, result)
+        self._given.update(feature for each in self._given_sources for feature, _ in in_source(*each))
         self.size = sum(each.author.source != "solution" for each in self.documents)
         unused = self._given | self._correct_words()
         self.weights = {each: self._weight(each, count) for each, count in self.counts.items() if each not in unused}
@@ -55,10 +57,12 @@ class Corpus:
             self._weigh(document)
 
     def _add(self, author: Author, sections: list[Section], result: Result | None) -> None:
-        own, given = features(sections, given=False), features(sections, given=True)
+        own, given = features(sections), [each for each in sections if each.is_given]
         own |= wrong_results(sections, result) if result else {}
-        ids = {each for each in given if each.trait == "cell id"}
-        self._given.update(given)
+        traced = {feature for each in given for feature, _ in traces(each)}
+        ids = {each for each in traced if each.trait == "cell id"}
+        self._given |= traced
+        self._given_sources |= {(each.text, each.is_code) for each in given}
         self.id_counts.update(ids)
         self.counts.update(own.keys())
         written = {at: each for at, each in enumerate(sections) if not each.is_given}

@@ -26,7 +26,7 @@ _OVERLAP: dict[Kind, tuple[float, float]] = {"code": (0.35, 0.85), "text": (0.2,
 _LONG_RUN = 40  # rare phrases or lines, which count however much else the answers hold
 
 
-class Scales:
+class Weigher:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         answers = Counter(answer for document in corpus.documents for answer in document.answers.items())
@@ -97,4 +97,4 @@ def passages(document: Document, shared: list[Feature]) -> Iterator[Passage]:
         lines[place.section].update(range(place.first, place.last + 1))
     for at in sorted(lines):
         section = document.sections[at]
-        yield Passage(section.number, section.module, section.cell.kind == "code", section.text, sorted(lines[at]))
+        yield Passage(section.number, section.module, section.is_code, section.text, sorted(lines[at]))

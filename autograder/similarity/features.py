@@ -28,12 +28,12 @@ class Place(NamedTuple):
     last: int
 
 
-def features(sections: list[Section], *, given: bool) -> dict[Feature, Place]:
-    """Of the cells that the handout gave, or else of the others."""
+def features(sections: list[Section]) -> dict[Feature, Place]:
+    """Of the cells and modules that the student wrote."""
     found: dict[Feature, Place] = {}
     for at, section in enumerate(sections):
-        if section.is_given == given:
-            for feature, lines in (*in_source(section.text, section.cell.kind == "code"), *_traces(section)):
+        if not section.is_given:
+            for feature, lines in (*in_source(section.text, section.is_code), *traces(section)):
                 if feature not in found:
                     found[feature] = Place(at, *lines)
     return found
@@ -41,7 +41,7 @@ def features(sections: list[Section], *, given: bool) -> dict[Feature, Place]:
 
 def wrong_results(sections: list[Section], result: Result) -> dict[Feature, Place]:
     """What each question's failed tests got, where the student wrote something."""
-    answers = {each.question: at for at, each in enumerate(sections) if each.cell.kind == "code" and not each.is_given}
+    answers = {each.question: at for at, each in enumerate(sections) if each.is_code and not each.is_given}
     found = {}
     for test, verdicts in result.verdicts.items():
         details = (_FAILURE_DETAIL.search(verdict.message) for verdict in verdicts if not verdict.passed)
@@ -67,7 +67,7 @@ def in_source(text: str, is_code: bool) -> list[tuple[Feature, code.Lines]]:
     return found
 
 
-def _traces(section: Section) -> Iterator[tuple[Feature, code.Lines]]:
+def traces(section: Section) -> Iterator[tuple[Feature, code.Lines]]:
     cell, nowhere = section.cell, (1, 0)
     if len(cell.id) >= _SHORTEST_ID:
         yield Feature("cell id", cell.id), nowhere

@@ -26,6 +26,10 @@ class Section:
     is_given: bool = False
 
     @property
+    def is_code(self) -> bool:
+        return self.cell.kind == "code"
+
+    @property
     def text(self) -> str:
         return self.cell.source[:_MOST_CHARACTERS]
 
@@ -77,5 +81,5 @@ def _follow_checks(cells: list[Section], handout: Collection[int]) -> None:
     question = ""
     for section in reversed(cells):
         question = next(iter(source.checked_questions(section.text)), question)
-        is_prompt = section.cell.kind != "code" and "<!-- BEGIN QUESTION" in section.text
+        is_prompt = not section.is_code and "<!-- BEGIN QUESTION" in section.text
         section.question, section.is_given = question, is_prompt or hash(section.cell.source.strip()) in handout
