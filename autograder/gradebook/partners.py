@@ -15,7 +15,7 @@ def read_partners(folder: Path, entries: list[Entry]) -> dict[str, list[str]]:
     path = folder / FILE_NAME
     if not path.is_file():
         return {}
-    directory, partners = directory_of(entries), defaultdict(list)
+    directory, partners = directory_of(entries), defaultdict[str, list[str]](list)
     with policy_file.blaming(path):
         for who, names in policy_file.load(path).items():
             names = names if isinstance(names, list) else [names]

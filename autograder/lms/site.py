@@ -42,6 +42,10 @@ class Party:
     is_due_hidden: bool = False  # the LMS would not tell whether they have a due date of their own
     feedback_prefix: str = ""
 
+    @property
+    def name(self) -> str:
+        return self.students[0].team or ", ".join(student.name for student in self.students)
+
 
 @dataclass(eq=False)
 class Account(Person):
@@ -65,6 +69,8 @@ class Page:
 
 
 class Site(Protocol):
+    """`download` and `send` are called from several threads at once, for different students or teams."""
+
     lms: str
     address: str
     title: str

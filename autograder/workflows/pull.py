@@ -15,6 +15,7 @@ from autograder.common.files import remove_tree, write_if_changed
 from autograder.common.text import storable
 from autograder.intake.choose import MOST_BYTES, MOST_FILES
 from autograder.lms.inbox import INDEX, OWN_PREFIX, Attempt, Index, read_index
+from autograder.lms.parallel import in_parallel
 from autograder.lms.site import Declined, Party, Site, Upload
 from autograder.lms.systems import open_site
 from autograder.model.limits import MEGABYTE
@@ -40,13 +41,18 @@ class Pulled:
     failed: list[str] = field(default_factory=list)  # each with the reason
 
 
+@dataclass
+class _Taken:
+    party: Party
+    is_new: bool = False
+    may_be_late: bool = False
+    failure: str = ""
+
+
 def pull_class(url: str, folder: Path, token: Callable[[], str]) -> Pulled:
     path = folder / INDEX
-    if (
-        not path.is_file()
-        and folder.exists()
-        and (folder.is_file() or {each.name for each in folder.iterdir()} - {_LOCK})
-    ):
+    is_in_use = folder.is_file() or any(each.name != _LOCK for each in folder.glob("*"))
+    if is_in_use and not path.is_file():
         raise InputError(f"{folder} already holds other things: give -o a new folder, or the one of the last pull")
     with open_site(url, token) as site:
         if not (parties := site.parties()):
@@ -56,52 +62,60 @@ def pull_class(url: str, folder: Path, token: Callable[[], str]) -> Pulled:
             if index.address != site.address:
                 raise InputError(f"{folder} holds the work of {index.address}: give -o another folder")
             write_if_changed(path, index.to_bytes())
-            inbox = _Inbox(site, folder, index)
+            inbox, outcome = _Inbox(site, folder, index, parties), Pulled(site.title, site.due)
             try:
-                for party in tqdm(parties, "Pulling", unit=" submissions", disable=None, leave=False):
-                    inbox.take(party)
+                with in_parallel(inbox.take, parties) as taken:
+                    for each in tqdm(taken, "Pulling", len(parties), unit=" submissions", disable=None, leave=False):
+                        _add_to(outcome, each)
             finally:
                 index.attempts = [attempt for attempts in inbox.attempts.values() for attempt in attempts]
                 write_if_changed(path, index.to_bytes(), durable=True)
-    return inbox.outcome
+    return outcome
+
+
+def _add_to(outcome: Pulled, taken: _Taken) -> None:
+    party = taken.party
+    if taken.failure:
+        outcome.failed.append(f"{party.name}: {taken.failure}")
+    elif not party.uploads:
+        outcome.nothing.append(party.name)
+    else:
+        (outcome.drafts if party.uploads[-1].draft else outcome.handed_in).append(party.name)
+        outcome.new += [party.name] * taken.is_new
+        outcome.extensions += [party.name] * bool(party.extension)
+        outcome.hidden_dues += [party.name] * taken.may_be_late
 
 
 class _Inbox:
-    def __init__(self, site: Site, folder: Path, index: Index) -> None:
-        self._site, self._folder, self.outcome = site, folder, Pulled(site.title, site.due)
-        self.attempts: dict[str, list[Attempt]] = {}
+    def __init__(self, site: Site, folder: Path, index: Index, parties: list[Party]) -> None:
+        self._site, self._folder = site, folder
+        self.attempts: dict[str, list[Attempt]] = {party.id: [] for party in parties}
         for attempt in index.attempts:
             self.attempts.setdefault(attempt.submission.id, []).append(attempt)
 
-    def take(self, party: Party) -> None:
-        site, outcome = self._site, self.outcome
-        facts = Submission(party.id, "", lms=site.lms, students=party.students, feedback_prefix=party.feedback_prefix)
+    def take(self, party: Party) -> _Taken:
+        """It touches only this party's attempts and folders, so several can run at once."""
+        site, stem = self._site, f"{_safe(party.name, 80)}_{party.id.partition(':')[2].replace(' ', '')}"
+        facts = Submission(party.id, stem, lms=site.lms, students=party.students, feedback_prefix=party.feedback_prefix)
         facts.address, facts.due, facts.extension = site.address, site.due, party.extension
-        who = party.students[0].team or facts.who
-        stem = f"{_safe(who, 80)}_{party.id.partition(':')[2].replace(' ', '')}"
-        attempts = self.attempts[party.id] = [each for each in self.attempts.get(party.id, []) if each.version]
+        attempts = self.attempts[party.id] = [each for each in self.attempts[party.id] if each.version]
         try:
-            is_new = [self._take_upload(upload, replace(facts, file=stem), attempts) for upload in party.uploads]
+            fetched = [self._take_upload(upload, facts, attempts) for upload in party.uploads]
         except Declined as refusal:
-            outcome.failed.append(f"{who}: {refusal}")
-            return
+            return _Taken(party, failure=str(refusal))
         for each in attempts:  # these hold for earlier attempts too
             each.submission = replace(each.submission, students=party.students, due=site.due, extension=party.extension)
         if not party.uploads:
-            outcome.nothing.append(who)
             for each in attempts:  # handed in, and then taken back
                 each.submission.draft = True
-            attempts += [] if attempts else [Attempt(replace(facts, file=stem, problem=Status("no submission")))]
-            return
-        last, due = party.uploads[-1], party.extension or site.due
-        is_in_doubt = bool(party.is_due_hidden and due and last.submitted > due)
-        attempts[-1].submission.flagged_late = is_in_doubt or None
-        if is_in_doubt:  # without a time, no penalty is worked out and the grade waits for a person
+            attempts += [] if attempts else [Attempt(replace(facts, problem=Status("no submission")))]
+            return _Taken(party)
+        due = party.extension or site.due
+        may_be_late = bool(party.is_due_hidden and due and party.uploads[-1].submitted > due)
+        attempts[-1].submission.flagged_late = may_be_late or None
+        if may_be_late:  # without a time, no penalty is worked out and the grade waits for a person
             attempts[-1].submission.submitted = None
-        (outcome.drafts if last.draft else outcome.handed_in).append(who)
-        outcome.new += [who] * any(is_new)
-        outcome.extensions += [who] * bool(party.extension)
-        outcome.hidden_dues += [who] * is_in_doubt
+        return _Taken(party, any(fetched), may_be_late)
 
     def _take_upload(self, upload: Upload, facts: Submission, attempts: list[Attempt]) -> bool:
         """Return whether it had to be fetched."""

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from tqdm import tqdm
@@ -14,6 +14,7 @@ from autograder.common.text import listing
 from autograder.gradebook.grades import GradeTable
 from autograder.gradebook.log import Record, Topic
 from autograder.gradebook.store import Gradebook
+from autograder.lms.parallel import in_parallel
 from autograder.lms.site import Account, Declined, Page, Site
 from autograder.lms.systems import open_site
 from autograder.model.submission import Submission
@@ -97,18 +98,33 @@ def digest(page: Page) -> str:
 
 
 def send_all(book: Gradebook, site: Site, topic: Topic[Sent], outcome: Pushed) -> None:
-    planned, outcome.changes = outcome.changes, []
-    for change in tqdm(planned, "Sending", unit=" students", disable=None, leave=False):
-        account = change.account
-        record = Sent(change.grade, digest(change.page) if change.page else "", account.attempt)
-        book.add(topic, record, key=account.lms_id)
-        try:
-            site.send(account, change.grade, change.page)
-        except Declined as refusal:
-            outcome.failed.append(f"{change.who}: {refusal}")
-        else:
-            book.add(topic, replace(record, is_confirmed=True), key=account.lms_id)
-            outcome.changes.append(change)
+    """Those who share a grade in the LMS are served in turn, since each write changes them all."""
+    teams = defaultdict(list)
+    with book.transaction():
+        for change in outcome.changes:
+            book.add(topic, _record(change, is_confirmed=False), key=change.account.lms_id)
+            teams[change.account.graded_with or change.account.lms_id].append(change)
+    outcome.changes = []
+    with in_parallel(lambda team: [(each, _send(site, each)) for each in team], teams.values()) as answers:
+        for team in tqdm(answers, "Sending", len(teams), unit=" submissions", disable=None, leave=False):
+            for change, refusal in team:
+                if refusal:
+                    outcome.failed.append(f"{change.who}: {refusal}")
+                else:
+                    book.add(topic, _record(change, is_confirmed=True), key=change.account.lms_id)
+                    outcome.changes.append(change)
+
+
+def _record(change: Change, *, is_confirmed: bool) -> Sent:
+    return Sent(change.grade, digest(change.page) if change.page else "", change.account.attempt, is_confirmed)
+
+
+def _send(site: Site, change: Change) -> Declined | None:
+    try:
+        site.send(change.account, change.grade, change.page)
+    except Declined as refusal:
+        return refusal
+    return None
 
 
 def _pulled(table: GradeTable) -> list[Submission]:

@@ -107,7 +107,7 @@ def _solution(manifest: Manifest | None, path: Path | None, handout: set[int]) -
 
 
 def _partnership(folder: Path, entries: list[Entry]) -> Callable[[Author, Author], bool]:
-    directory, pairs = directory_of(entries), set()
+    directory, pairs = directory_of(entries), set[tuple[str, ...]]()
     for identifier, names in read_partners(folder, entries).items():
         team = {identifier, *(theirs.id for theirs in map(directory.find, names) if theirs)}
         pairs.update(itertools.permutations(team, 2))

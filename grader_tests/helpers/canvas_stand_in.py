@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import logging
 import threading
+import time
 from collections import defaultdict
 
 import flask
@@ -12,7 +13,6 @@ from werkzeug.serving import make_server
 TOKEN = "7~stand-in-token"
 DUE = "2026-10-06T03:59:59Z"
 _ASSIGNMENT = "/api/v1/courses/12/assignments/345"
-_PAGE_SIZE = 2  # Canvas may give fewer than were asked for
 
 
 class Canvas:
@@ -22,6 +22,8 @@ class Canvas:
         self.requests, self.store_requests = [], []
         self.faults = defaultdict(list)  # by method: replies to give first, or None to let a request through
         self.lose_reply = False  # of the next PUT, once it has taken effect
+        self.page_size = 2  # Canvas may give fewer than were asked for
+        self.latency = 0  # seconds before each reply
         self._numbers = itertools.count(9000)
 
     def enrol(self, user, name, group=None, **more):
@@ -55,7 +57,7 @@ class Canvas:
 
     @contextlib.contextmanager
     def running(self):
-        with _serving(self._site()) as self.root, _serving(self._file_store()) as self.store:
+        with serving(self._site(), self) as self.root, serving(self._file_store(), self) as self.store:
             self.url = f"{self.root}/courses/12/assignments/345"
             yield self
 
@@ -108,9 +110,9 @@ class Canvas:
         def submissions():
             start, everyone = int(request.args.get("page", 0)), list(self.submissions.values())
             included = "".join(f"&include[]={each}" for each in request.args.getlist("include[]"))
-            link = f'<{request.base_url}?page={start + _PAGE_SIZE}{included}>; rel="next"'
-            headers = {"Link": link} if everyone[start + _PAGE_SIZE :] else {}
-            return [self._shown(each) for each in everyone[start : start + _PAGE_SIZE]], headers
+            link = f'<{request.base_url}?page={start + self.page_size}{included}>; rel="next"'
+            headers = {"Link": link} if everyone[start + self.page_size :] else {}
+            return [self._shown(each) for each in everyone[start : start + self.page_size]], headers
 
         @app.post(f"{_ASSIGNMENT}/submissions/<int:user>/comments/files")
         def start_upload(user):
@@ -145,7 +147,8 @@ class Canvas:
 
 
 @contextlib.contextmanager
-def _serving(app):
+def serving(app, stand_in):
+    app.before_request(lambda: time.sleep(stand_in.latency))
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     server = make_server("127.0.0.1", 0, app, threaded=True)
     thread = threading.Thread(target=server.serve_forever, args=(0.01,))

@@ -53,6 +53,12 @@ def canvas(class_graded, tmp_path, monkeypatch):
     return canvas
 
 
+@pytest.fixture
+def in_turn(monkeypatch):
+    """For a fault that must meet a given request."""
+    monkeypatch.setattr("autograder.lms.parallel.AT_ONCE", 1)
+
+
 def push(**options):
     return api.push("out", **{"yes": True, "allow_unmarked": True, **options})
 
@@ -102,7 +108,7 @@ def test_push_waits_for_what_export_waits_for(canvas):
     assert canvas.requests == []
 
 
-def test_push_resumes_after_a_lost_reply_without_a_second_comment(canvas):
+def test_push_resumes_after_a_lost_reply_without_a_second_comment(canvas, in_turn):
     canvas.lose_reply = True
     with pytest.raises(GraderError, match="run the same command"):
         push()
@@ -126,7 +132,7 @@ def test_regrade_keeps_grades_that_someone_changed_in_canvas(canvas, tmp_path):
     assert canvas.scores() == GRADES | {1: 50, 2: 30.71, 3: None, 4: 50, 5: 50}
 
 
-def test_grade_given_before_or_during_a_push_is_kept(canvas, monkeypatch):
+def test_grade_given_before_or_during_a_push_is_kept(canvas, in_turn, monkeypatch):
     canvas.submissions[2]["score"] = 1
     grade_or_comment = canvas._team
     monkeypatch.setattr(
@@ -153,7 +159,7 @@ def test_lateness_costs_once(canvas, tmp_path):
     assert (canvas.scores(), push().changes) == (GRADES, [])
 
 
-def test_rate_limits_and_outages_are_waited_out(canvas):
+def test_rate_limits_and_outages_are_waited_out(canvas, in_turn):
     canvas.faults["GET"] = [("403 Forbidden (Rate Limit Exceeded)", 403), ("", 429, {"Retry-After": "7"}), ("", 503)]
     canvas.faults["PUT"] = [("", 429)]
     push()
@@ -164,7 +170,7 @@ def test_rate_limits_and_outages_are_waited_out(canvas):
 
 
 @pytest.mark.parametrize("status", [200, 403])
-def test_one_refusal_does_not_stop_the_class(canvas, status):
+def test_one_refusal_does_not_stop_the_class(canvas, in_turn, status):
     canvas.faults["PUT"] = [({"errors": [{"message": "grading period is closed"}]}, status)]
     [failure] = push().failed
     assert failure.startswith("Ada (1): Canvas says: grading period is closed")

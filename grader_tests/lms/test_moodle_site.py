@@ -52,6 +52,7 @@ def moodle(request, monkeypatch, tmp_path):
     replay = Replay(request.node.name.removeprefix("test_"))
     monkeypatch.setattr(httpx.HTTPTransport, "handle_request", lambda _, sent: replay.answer(sent))
     monkeypatch.setenv(api.TOKEN_VARIABLE, "replayed")
+    monkeypatch.setattr("autograder.lms.parallel.AT_ONCE", 1)  # as it was recorded
     monkeypatch.chdir(tmp_path)
     yield replay
     assert replay.left == []

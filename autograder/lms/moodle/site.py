@@ -3,6 +3,7 @@
 import contextlib
 import html
 import tempfile
+import threading
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -11,6 +12,7 @@ from pathlib import Path
 from autograder.common.errors import InputError
 from autograder.lms.moodle import replies
 from autograder.lms.moodle.service import Refused, Service
+from autograder.lms.parallel import in_parallel
 from autograder.lms.site import NEVER, PAGE_KINDS, Account, Declined, Page, Party, RemoteFile, Upload, same_grade
 from autograder.model.submission import Student
 
@@ -29,6 +31,8 @@ class MoodleSite:
         self.address = f"{root}/mod/assign/view.php?id={module}"
         self._grades: dict[int, replies.Grade] = {}
         self._flags: dict[int, replies.Flags] = {}
+        self._last_graded = 0  # by Moodle's clock
+        self._saving = threading.Lock()  # Moodle recalculates its gradebook at each grade, so they go one at a time
 
     def open(self) -> None:
         self._module = self._service.call("core_course_get_course_module", replies.ModuleReply, cmid=self._module_id).cm
@@ -47,28 +51,15 @@ class MoodleSite:
 
     def parties(self) -> list[Party]:
         submissions, teams = self._read_class()
-        parties = []
-        for key, members in teams.items():
-            students = [
-                Student(each.fullname, str(each.id), each.idnumber, each.email, html.unescape(each.groupname))
-                for each in members
-            ]
-            party = Party(f"{self.lms}:{key}", students)
-            if members[0].groupid:
-                party.feedback_prefix = f"Group_{members[0].groupid}_assignsubmission_file/"
-            if (submission := submissions.get(key)) and (upload := _upload(self._last_real(submission, members[0])[0])):
-                party.uploads = [upload]
-                self._add_own_due(party, members)
-            parties.append(party)
-        return parties
+        with in_parallel(lambda key: self._party(key, teams[key], submissions.get(key)), teams) as parties:
+            return list(parties)
 
     def download(self, file: RemoteFile, to: Path) -> None:
         self._service.client.download(file.url, file.size, to)
 
     def accounts(self) -> list[Account]:
         submissions, teams = self._read_class()
-        self._read_grades()
-        accounts = []
+        self._grades, accounts = self._grades_since(0), []
         for key, members in teams.items():
             for each in members:
                 identifiers = {word.casefold() for word in (each.email, each.idnumber, each.username) if word}
@@ -116,19 +107,21 @@ class MoodleSite:
         if page:
             files = {**self._files_of_others(feedback), f"/{page.kind}.html": page.data}
             plugins["files_filemanager"] = self._service.upload(files)
-        self._service.call(
-            "mod_assign_save_grade",
-            type(None),
-            assignmentid=self._assignment.id,
-            userid=user,
-            grade=_NO_GRADE if grade is None else grade,
-            attemptnumber=account.attempt,
-            addattempt=0,
-            workflowstate=(self._flags[user].workflowstate if user in self._flags else None) or "",
-            applytoall=0,
-            plugindata=plugins,
-        )
-        if not same_grade(self._saved_grade(user, account.attempt), grade):  # Moodle ignores one without a word
+        with self._saving:
+            since = self._last_graded
+            self._service.call(
+                "mod_assign_save_grade",
+                type(None),
+                assignmentid=self._assignment.id,
+                userid=user,
+                grade=_NO_GRADE if grade is None else grade,
+                attemptnumber=account.attempt,
+                addattempt=0,
+                workflowstate=(self._flags[user].workflowstate if user in self._flags else None) or "",
+                applytoall=0,
+                plugindata=plugins,
+            )
+        if not same_grade(self._saved_grade(user, account.attempt, since), grade):  # Moodle ignores one without a word
             raise Declined("Moodle did not keep the grade: it is locked, or the assignment is graded with a rubric")
 
     def _read_class(self) -> tuple[dict[str, replies.Submission], dict[str, list[replies.Participant]]]:
@@ -143,6 +136,19 @@ class MoodleSite:
         if assignment.teamsubmission:  # each member also has a record of their own, with no files
             return {str(each.groupid): each for each in listed if not each.userid}, teams
         return {f"user {each.userid}": each for each in listed}, teams
+
+    def _party(self, key: str, members: list[replies.Participant], latest: replies.Submission | None) -> Party:
+        students = [
+            Student(each.fullname, str(each.id), each.idnumber, each.email, html.unescape(each.groupname))
+            for each in members
+        ]
+        party = Party(f"{self.lms}:{key}", students)
+        if members[0].groupid:
+            party.feedback_prefix = f"Group_{members[0].groupid}_assignsubmission_file/"
+        if latest and (upload := _upload(self._last_real(latest, members[0])[0])):
+            party.uploads = [upload]
+            self._add_own_due(party, members)
+        return party
 
     def _participants(self) -> list[replies.Participant]:
         groups = [0]
@@ -217,14 +223,13 @@ class MoodleSite:
                     files[file.path] = copy.read_bytes()
         return files
 
-    def _read_grades(self) -> None:
-        since = max((each.timemodified for each in self._grades.values()), default=0)
+    def _grades_since(self, since: int) -> dict[int, replies.Grade]:
         grades = self._service.lists("mod_assign_get_grades", self._assignment.id, since=since).grades
-        self._grades |= {each.userid: each for each in grades}
+        self._last_graded = max([self._last_graded, *(each.timemodified for each in grades)])
+        return {each.userid: each for each in grades}
 
-    def _saved_grade(self, user: int, attempt: int) -> float | None:
-        self._read_grades()
-        grade = self._grades.get(user)
+    def _saved_grade(self, user: int, attempt: int, since: int) -> float | None:
+        grade = self._grades_since(since).get(user) or self._grades.get(user)
         if self._assignment.maxattempts != 1:  # the grade may have opened another attempt, and so left the list
             earlier = (each.grade for each in self._status(user).previousattempts)
             grade = next((each for each in earlier if each and each.attemptnumber == attempt), grade)

@@ -1,0 +1,1 @@
+from classroom import room as room
