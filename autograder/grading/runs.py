@@ -13,7 +13,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from autograder.grading import spare_cells
 from autograder.grading.context import Context
+from autograder.grading.reading.tests import targets
 from autograder.model.result import FAILED, CellError, Outcome, Output, Stop
 from autograder.model.work import Work
 from autograder.otter import testfiles
@@ -66,7 +68,12 @@ class Runner:
 
     def __init__(self, context: Context, work: Work) -> None:
         self.context, self.work = context, work
-        self.plan = make_plan(context.bundle, work)
+        self.plan = plan = make_plan(context.bundle, work)
+        if (manifest := context.bundle.manifest) and plan.is_as_shipped:
+            cells, first = plan.notebook.cells, len(plan.shared_cells)
+            if plan.checks_are_predictable:
+                spare_cells.leave_out_displays(manifest.display_cells, cells, first, targets(context.bundle))
+            spare_cells.leave_out_figures(manifest.figure_cells, cells, first)
         self.skipped: set[tuple[int, int]] = set()
 
     def apart(self) -> "Runner":

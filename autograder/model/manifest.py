@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import msgspec
 
 from autograder.common.errors import InputError
-from autograder.model.figure_cell import FigureCell
 from autograder.model.limits import Limits
+from autograder.model.spare_cells import DisplayCell, FigureCell
 
 FILE_NAME = "autograder_manifest.json"
 FORMAT = 2
@@ -71,6 +71,7 @@ class Manifest:
     libraries: list[str] = field(default_factory=list)  # modules worth preloading
     draws: bool = False  # a manual question has a figure
     openings: list[list[str]] = field(default_factory=list)  # each handout's code before its first question
+    display_cells: list[DisplayCell] = field(default_factory=list)
     figure_cells: list[FigureCell] = field(default_factory=list)
     student_modules: list[str] = field(default_factory=list)  # shipped files that students complete
     restored_cells: list[RestoredCell] = field(default_factory=list)

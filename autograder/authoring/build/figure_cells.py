@@ -6,10 +6,12 @@ their arguments are still worked out, so the student's functions are called just
 
 import ast
 import re
+from collections.abc import Iterable
 
 from autograder.authoring.build.compile import Compiled
 from autograder.authoring.build.shipping.files import is_kit
-from autograder.model.figure_cell import FigureCell
+from autograder.kit.statements import bindings
+from autograder.model.spare_cells import FigureCell
 
 # These change nothing but the current figure.
 _PYPLOT = re.compile(
@@ -21,16 +23,22 @@ _NOT_STRAIGHT_CODE = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.T
 _NOTHING = b"(lambda *_, **__: None)"
 
 
-def figure_cells(compiled: Compiled) -> list[FigureCell]:
-    provided = dict.fromkeys(
+def provided_cells(compiled: Compiled) -> list[str]:
+    """The code cells that are the same in a handout and in its solution."""
+    sources = (
         cell.source
         for edition in compiled.editions
         for cell in edition.handout.cells
         if cell.cell_type == "code" and any(cell.source == solved.source for solved in edition.solution.cells)
     )
+    return list(dict.fromkeys(sources))
+
+
+def figure_cells(compiled: Compiled) -> list[FigureCell]:
     tests = b" ".join(data for name, data in compiled.members.items() if name.endswith(".py") and not is_kit(name))
     words = set(re.findall(r"\w+", tests.decode(errors="ignore").replace("\\n", " ")))
-    return [cell for source in provided if (cell := without_figure(source)) and words.isdisjoint(cell.names)]
+    found = filter(None, map(without_figure, provided_cells(compiled)))
+    return [cell for cell in found if words.isdisjoint(cell.names)]
 
 
 def without_figure(source: str) -> FigureCell | None:
@@ -41,9 +49,9 @@ def without_figure(source: str) -> FigureCell | None:
         return None
     statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
     made = [node for node in statements if _function(node) in _NEW_FIGURE]
-    targets = [part for node in made for target in getattr(node, "targets", ()) for part in ast.walk(target)]
-    names = {part.id for part in targets if isinstance(part, ast.Name)}
-    filling = [node for node in statements if isinstance(node, ast.Expr) and node not in made and _draws(node, names)]
+    names = figure_names(made)
+    calls = (node for node in statements if isinstance(node, ast.Expr) and node not in made)
+    filling: list[ast.stmt] = [node for node in calls if draws(_function(node), names)]
     if not filling or _function(max(filling, key=lambda node: node.lineno)) != "plt.show":
         return None
     # matplotlib may refuse a wrong answer, and then the rest of the cell would not have run.
@@ -56,17 +64,21 @@ def without_figure(source: str) -> FigureCell | None:
     return FigureCell(source, lighter, sorted(names)) if left.isdisjoint({"plt", "grader", *names}) else None
 
 
+def figure_names(nodes: Iterable[ast.AST]) -> set[str]:
+    """The variables that are given a new figure or its axes."""
+    return set(bindings(node for node in nodes if isinstance(node, ast.Assign) and _function(node) in _NEW_FIGURE))
+
+
+def draws(function: str, figures: set[str]) -> bool:
+    method = re.fullmatch(r"(\w+)(\[[\w, ]+\]|\.\w+)+", function)
+    return bool(_PYPLOT.fullmatch(function) or (method and method[1] in figures and "savefig" not in function))
+
+
 def _function(statement: ast.stmt) -> str:
     """What the statement calls, if it is one call on the line where it starts."""
     if isinstance(statement, ast.Expr | ast.Assign) and isinstance(statement.value, ast.Call):
         return ast.unparse(statement.value.func) if statement.value.func.end_lineno == statement.lineno else ""
     return ""
-
-
-def _draws(statement: ast.stmt, names: set[str]) -> bool:
-    function = _function(statement)
-    method = re.fullmatch(r"(\w+)(\[[\w, ]+\]|\.\w+)+", function)
-    return bool(_PYPLOT.fullmatch(function) or (method and method[1] in names and "savefig" not in function))
 
 
 def _replace_functions(source: str, statements: list[ast.stmt]) -> str:

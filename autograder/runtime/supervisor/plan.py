@@ -13,7 +13,7 @@ from autograder.model.work import Cell, Work
 from autograder.otter import source
 from autograder.otter.archive import Bundle
 from autograder.otter.outline import Outline
-from autograder.runtime.supervisor import first_imports, preload, spare_figures
+from autograder.runtime.supervisor import first_imports, preload
 from autograder.runtime.supervisor.first_imports import FirstImports
 from autograder.runtime.wire.messages import PlannedCell, RunNotebook
 
@@ -26,6 +26,7 @@ class Plan:
     files: dict[str, bytes]
     checks_are_predictable: bool = True
     is_script: bool = False
+    is_as_shipped: bool = False  # the student brought no file but the notebook
     shared_cells: SharedCells = ()  # its first cells, if they are the handout's and can have the same effect as there
     imports: FirstImports = field(default_factory=FirstImports)
 
@@ -39,11 +40,9 @@ def make_plan(bundle: Bundle, work: Work) -> Plan:
     predictable = source.checks_are_predictable([*(cell.source for cell in cells), *requested])
     files = _folder(bundle, work)
     is_as_shipped = files == {work.name: files[work.name], **_instructors_files(bundle)}
-    plan = Plan(_notebook(bundle, cells), files, predictable, work.is_script)
+    plan = Plan(_notebook(bundle, cells), files, predictable, work.is_script, is_as_shipped)
     if is_as_shipped and not work.is_script:
         plan.shared_cells, plan.imports = _shared_cells(bundle, cells), first_imports.find(cells)
-    if bundle.manifest and is_as_shipped:
-        spare_figures.leave_out(bundle.manifest.figure_cells, cells, first=len(plan.shared_cells))
     return plan
 
 
