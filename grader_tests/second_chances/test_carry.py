@@ -134,9 +134,11 @@ def test_the_build_finds_what_earlier_solutions_earn(rent):
 
 def test_nothing_is_carried_to_a_question_that_an_earlier_solution_answers(rent):
     course = rent["ours"]
-    manifest = replace(course.bundle.manifest, questions=[replace(entry) for entry in course.bundle.entries])
+    manifest = replace(course.bundle.manifest, questions=[replace(entry, feeds=[]) for entry in course.bundle.entries])
     solution = answered(course.handout, {"lease": "RIGHT\nyearly = 7200"})
-    carry.prove(manifest, solution, course.handout, lambda work: course.grade_work(work, as_otter=True).scores)
+    works = carry.partly_solved(manifest, solution, course.handout, FULL)
+    partly = {name: course.grade_work(work, as_otter=True).scores[name] for name, work in works.items()}
+    carry.record(manifest, FULL, dict.fromkeys(FULL, 0), partly)
     assert [entry.feeds for entry in manifest.questions if entry.name in ("room", "lease")] == [["lease"], []]
 
 

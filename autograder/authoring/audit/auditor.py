@@ -10,9 +10,10 @@ from tqdm import tqdm
 from autograder.authoring.audit.catalogue import Answers, Trial
 from autograder.authoring.build.builder import proven
 from autograder.authoring.build.master import Master
+from autograder.authoring.build.prove import results_of
 from autograder.authoring.build.questions import is_hidden
 from autograder.authoring.build.shipping.code import test_nodes, words_of
-from autograder.common.errors import GraderError, InputError
+from autograder.common.errors import InputError
 from autograder.common.text import counted, listing
 from autograder.grading.grader import Grader
 from autograder.model.assignment import Question
@@ -42,6 +43,7 @@ def audit_master(path: Path, say: Callable[[str], None], jobs: int | None = None
         trials = list(Answers(proof.master, proof.compiled).trials())
         limits = proof.bundle.limits
         brief = replace(limits, cell_seconds=max(_LEAST_SECONDS, 10 * proof.longest_step))
+        grader.switch_to(proof.bundle)
         grader.as_otter = True
         plain = _graded(grader, dict(enumerate(trials)), limits, brief, jobs)
         # Second chances take further runs, and matter only where points were lost that should not have been.
@@ -79,9 +81,7 @@ def _graded(
     with tqdm(total=len(trials), unit="answer", disable=None, leave=False) as bar:
         for is_right in (True, False):
             works = ((at, trial.work) for at, trial in trials.items() if (trial.kind == "right") == is_right)
-            for at, result in grader.grade_all(works, limits if is_right else brief, jobs):
-                if result.failure:
-                    raise GraderError(result.failure)
+            for at, result in results_of(grader, works, limits if is_right else brief, jobs):
                 results[at] = result
                 bar.update()
     return results

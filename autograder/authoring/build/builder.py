@@ -19,7 +19,7 @@ from autograder.authoring.build.package import pack, pinned_environment
 from autograder.authoring.build.questions import check_questions
 from autograder.authoring.build.reader import read_master
 from autograder.authoring.build.shipping import reference
-from autograder.common.errors import GraderError, InputError
+from autograder.common.errors import InputError
 from autograder.common.text import listing
 from autograder.model.limits import Limits
 from autograder.otter.archive import Bundle
@@ -35,7 +35,7 @@ class Proven:
     master: Master
     compiled: Compiled
     bundle: Bundle
-    grader: "Grader | None" = None  # still warm, and set to this zip
+    grader: "Grader | None" = None  # still warm
     blank_scores: dict[str, float] = field(default_factory=dict)
     longest_step: float = 0
 
@@ -90,7 +90,7 @@ def _unless_explained(master: Master) -> Iterator[None]:
     """A step that cannot go on at all most likely failed because of the problems found before it."""
     try:
         yield
-    except (InputError, GraderError):
+    except Exception:
         master.require_no_problems()
         raise
 
@@ -129,7 +129,6 @@ def _prove(
     proof.check_solution()
     master.require_no_problems()
     bundle = proof.finished_bundle()
-    grader.as_otter = False
     if trial:
         report_differences(master, trial, proof.failed_cases)
     if draft.questions and not sum(question.points for question in grader.questions):

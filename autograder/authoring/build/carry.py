@@ -1,6 +1,6 @@
 """Proves, for each question, that the solutions above it do not answer it. Only then are mistakes carried to it."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import replace
 
 from autograder.grading.reading.draft import Draft, DraftCell, as_work, leave_out
@@ -12,21 +12,19 @@ from autograder.otter.outline import Outline
 Scores = dict[str, float]
 
 
-def prove(manifest: Manifest, solution: Work, handout: Work, grade: Callable[[Work], Scores]) -> None:
-    """Fill in `feeds` and `blank_points`."""
-    full, blank = grade(solution), grade(handout)
-    earlier: list[QuestionEntry] = []
-    for entry in manifest.questions:
-        if entry.name not in full:
-            continue
-        if earlier and entry.solution:
-            unanswered = _solved_up_to(manifest, entry, solution, handout)
-            entry.blank_points = max(grade(unanswered)[entry.name], blank[entry.name])
-            for each in earlier if entry.blank_points < full[entry.name] else ():
-                each.feeds.append(entry.name)
-        if entry.solution:
-            entry.feeds = []
-            earlier.append(entry)
+def partly_solved(manifest: Manifest, solution: Work, handout: Work, tested: Collection[str]) -> dict[str, Work]:
+    """For each question but the first, a notebook that solves all those above it and leaves it blank."""
+    entries = [entry for entry in manifest.questions if entry.name in tested and entry.solution]
+    return {entry.name: _solved_up_to(manifest, entry, solution, handout) for entry in entries[1:]}
+
+
+def record(manifest: Manifest, full: Scores, blank: Scores, partly: Scores) -> None:
+    """Fill in `feeds` and `blank_points`, given what each of the `partly_solved` earned on its own question."""
+    entries = [entry for entry in manifest.questions if entry.name in full and entry.solution]
+    for at, entry in enumerate(entries[1:], 1):
+        entry.blank_points = max(partly[entry.name], blank[entry.name])
+        for earlier in entries[:at] if entry.blank_points < full[entry.name] else ():
+            earlier.feeds.append(entry.name)
 
 
 def _solved_up_to(manifest: Manifest, entry: QuestionEntry, solution: Work, handout: Work) -> Work:

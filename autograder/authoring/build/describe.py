@@ -64,7 +64,7 @@ def draft_manifest(master: Master, compiled: Compiled) -> Manifest:
     )
 
 
-def opening_cells(master: Master, compiled: Compiled, raising: list[str]) -> list[list[str]]:
+def shared_cells(master: Master, compiled: Compiled, raising: list[str]) -> list[list[str]]:
     """The code that a whole class is likely to leave as it is."""
     helpers = (data.decode(errors="ignore") for name, data in compiled.support["files"].items() if is_course_code(name))
     if compiled.student_modules or any(map(_DIFFERS_BY_STUDENT.search, helpers)):
