@@ -115,10 +115,10 @@ def zip_bytes(members: dict[str, bytes]) -> bytes:
 def _members(data: bytes) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            entries = [e for e in archive.infolist() if not e.is_dir() and "__MACOSX/" not in e.filename]
+            entries = [e for e in archive.infolist() if not re.search(r"[/\\]$|__MACOSX/", e.filename)]
             if sum(entry.file_size for entry in entries) > _MOST_BYTES:
                 raise InputError("it unpacks to more than 4 GB")
-            members = {entry.filename: archive.read(entry) for entry in entries}
+            members = {entry.filename.replace("\\", "/"): archive.read(entry) for entry in entries}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise InputError("it is not a readable zip file") from None
     if any(name.startswith("/") or ".." in PurePosixPath(name).parts for name in members):

@@ -123,6 +123,12 @@ FAULTS = {
     ),
     "master handed out": ("autograder_files: [private.py]", "files: [.]", "includes the master"),
     "missing file": ("[private.py]", "[private.py, gone.csv]", "gone.csv.*does not exist"),
+    "a number for a list": ("[private.py]", "3", r"cell 1: `autograder_files` cannot be `3`"),
+    "a flag for a list": ("tests: {", "requirements: true\ntests: {", r"cell 1: `requirements` cannot be `True`"),
+    "a percentage": ("tests: {", "generate: {score_threshold: 50}\ntests: {", r"`score_threshold: 0.5`"),
+    "no such date": ("tests: {", "name: 2024-13-45\ntests: {", r"cell 1: it is not valid YAML"),
+    "points twice": ("area 2", "area 2 points: 5", r"cell 3: `points` is given a second time on line 4"),
+    "negative points in a list": ("area 2", "area [3,-1]", r"cell 3 .*`points: -1` is not"),
     "question hidden": ("area 2", "area 2 hidden: true", r"cell 3: .*does not know the key `hidden`"),
     "private: true": ("# HIDDEN", configured("private: true"), r"cell 9 .*does not know the key `private`"),
 }
@@ -164,6 +170,25 @@ def test_fault_in_the_run_is_the_only_problem_named(tmp_path, name):
     said = refusal(tmp_path, old, new, lambda path: api.build(path, tmp_path / "out", cell_timeout=seconds))
     assert re.search(message, said)
     assert "problems" not in said
+
+
+@pytest.mark.parametrize(
+    ("plain", "typed"), [("# ", "#\xa0"), ("points: ", "points\xa0:\xa0"), ("@fr", "@FR"), ("[private", "[.\\private")]
+)
+def test_a_master_as_another_keyboard_types_it_gives_the_same_zip(tmp_path, plain, typed):
+    text = BASE.replace("side = 3", "side = 3  # @fr\nside = 4  # @en")
+    path = write_master(tmp_path, text)
+    _, expected = checked_and_compiled(path)
+    path.write_text(path.read_text().replace(plain, json.dumps(typed)[1:-1]))
+    _, compiled = checked_and_compiled(path)
+    assert [each.handout.cells for each in compiled.editions] == [each.handout.cells for each in expected.editions]
+    assert compiled.members == expected.members
+
+
+def test_a_refused_setting_does_not_crash_the_steps_after_it(tmp_path):
+    text = BASE + "#%% raw\n# BEGIN QUESTION\nname: why\nmanual: true\npoints: 1,5\n#%% raw\n# END QUESTION\n"
+    with pytest.raises(InputError, match="`points: 1,5` is not a number"):
+        api.build(write_master(tmp_path, text), tmp_path / "out")
 
 
 def test_all_problems_come_in_one_run_and_earlier_output_stays(tmp_path):

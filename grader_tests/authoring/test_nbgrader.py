@@ -14,6 +14,7 @@ from autograder import api
 from autograder.authoring.build.builder import checked_and_compiled
 from autograder.authoring.build.describe import draft_manifest
 from autograder.authoring.nbgrader import regions
+from autograder.authoring.nbgrader.cells import SourceCell
 from autograder.authoring.nbgrader.shipped import nbgrader_cell
 from autograder.authoring.nbgrader.tests import otter_tests
 from autograder.common.errors import InputError
@@ -163,6 +164,32 @@ def test_courses_own_settings_are_followed_and_loose_files_stay_behind(tmp_path)
     assert compiled.support["files"].keys() == {"tools.py", "nbgrader_cell.py"}
 
 
+@pytest.mark.parametrize(
+    "config",
+    [
+        "c.CourseDirectory.ignore = ['*.pdf']",
+        "c.CourseDirectory.ignore.append('key*')",
+        "if True:\n    c.CourseDirectory.include = ['*.py', '*.csv']",
+    ],
+)
+def test_files_that_the_course_keeps_back_are_not_handed_out(tmp_path, config):
+    beside = {f"source/ps/{name}": b"" for name in ("tools.py", "key.pdf", "data/a.csv", "data/key.pdf")}
+    write_tree(tmp_path, {"source/ps/ps.ipynb": notebook(CELLS[:3]), "nbgrader_config.py": config.encode(), **beside})
+    _, compiled = checked_and_compiled(tmp_path / "source/ps/ps.ipynb")
+    assert compiled.support["files"].keys() == {"tools.py", "data/a.csv", "nbgrader_cell.py"}
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [("c.ClearHiddenTests.begin_test_delimeter = START", "computes `begin_test"), ("c.x = (", "not valid Python")],
+)
+def test_settings_that_cannot_be_read_are_refused(tmp_path, config, message):
+    """With the default delimiters, the course's hidden tests would be handed out."""
+    write_tree(tmp_path, {"ps.ipynb": notebook(), "nbgrader_config.py": config.encode()})
+    with pytest.raises(InputError, match=message):
+        checked_and_compiled(tmp_path / "ps.ipynb")
+
+
 def test_answer_that_needs_a_tests_variable_has_it_without_the_test(tmp_path):
     cells = [
         ("t", "test", 1, "import math\nn = 2\ndata = [n, 4]\nspare = 1\nassert data\nlate = 3", None),
@@ -180,7 +207,7 @@ def test_answer_that_needs_a_tests_variable_has_it_without_the_test(tmp_path):
 @given(st.integers(1, 2000), st.data())
 def test_any_partial_credit_is_a_sum_of_passed_tests(hundredths, data):
     credit = data.draw(st.integers(0, hundredths))
-    tests = otter_tests("t", hundredths / 100, "earned", "earned", "")
+    tests = otter_tests("t", SourceCell(None, 1, "t", "earned", "test", "earned", hundredths / 100), "")
     env, total = {"earned": credit / 100}, 0
     for test in tests:
         with contextlib.suppress(AssertionError):

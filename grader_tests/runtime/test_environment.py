@@ -72,6 +72,13 @@ def test_requirements_are_read_as_pip_and_conda_write_them():
     assert needs.conda_only == ["gdal"]
 
 
+def test_a_compiled_requirements_file_is_read():
+    text = "--trusted-host example.org\nnumpy==1.26.0 \\\n    --hash=sha256:ab \\\n    --hash=sha256:cd\n    # via pandas\n"
+    text += "-e git+https://example.org/a/b.git#egg=tools\npandas\xa0>= 2\n"
+    needs = read_needs(Bundle(zipped({"tests\\q.py": TEST, "requirements.txt": text})), {})
+    assert [f"{each.name}{each.specifier}" for each in needs.packages] == ["numpy==1.26.0", "tools", "pandas>=2"]
+
+
 def test_our_own_python_serves_when_it_can():
     bundle = Bundle(zip_with("python=3.7", {"pip": ["otter-grader==5.1.3", "Scikit_Learn>=1"]}))
     assert choose_environment(bundle, None, pytest.fail).python == sys.executable

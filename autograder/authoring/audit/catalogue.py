@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
-import yaml
 
 from autograder.authoring.audit.mutants import mutants
 from autograder.authoring.audit.table_mutants import neighbouring_columns
 from autograder.authoring.build.compile import Compiled
 from autograder.authoring.build.master import Master
 from autograder.authoring.build.prove import as_work
+from autograder.authoring.yaml_text import load_yaml
 from autograder.common.errors import InputError
 from autograder.common.text import decode
 from autograder.model.work import Work
@@ -34,6 +34,10 @@ class Section(msgspec.Struct, forbid_unknown_fields=True):
     wrong: dict[str, Answer] = {}
     equivalent: dict[str, str] = {}  # a mutant as the audit prints it, and why it is as good as the solution
 
+    def __post_init__(self) -> None:
+        if both := self.right.keys() & self.wrong.keys():
+            raise ValueError(f"`{min(both)}` names both a right and a wrong answer: rename one")
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -46,12 +50,12 @@ class Trial:
 
 
 def read_catalogue(master: Path) -> dict[str, Section]:
-    path = master.with_name(FILE_NAME)
-    if not path.is_file():
+    paths = (each for each in sorted(master.parent.iterdir()) if each.name.lower() in (FILE_NAME, "answers.yml"))
+    if (path := next(paths, None)) is None:
         return {}
     try:
-        return msgspec.convert(yaml.safe_load(decode(path.read_bytes(), path.name)[0]) or {}, dict[str, Section])
-    except (yaml.YAMLError, msgspec.ValidationError) as error:
+        return msgspec.convert(load_yaml(decode(path.read_bytes(), path.name)[0]) or {}, dict[str, Section])
+    except (InputError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from None
 
 

@@ -21,7 +21,6 @@ from autograder.common.errors import InputError
 from autograder.common.files import read_tree, write_tree
 from autograder.common.text import decode
 from autograder.intake.items import is_junk_name
-from autograder.intake.notebook import language_of, read_notebook
 from autograder.otter import assign
 from autograder.otter.archive import STUBS
 
@@ -96,9 +95,8 @@ def notebook_bytes(notebook: Any) -> bytes:
 
 def _listed_files(master: Master, key: str) -> dict[str, bytes]:
     folder, found = master.path.parent, {}
-    listed = master.config.get(key) or []
-    for entry in [listed] if isinstance(listed, str) else listed:
-        name = Path(os.path.normpath(folder / str(entry)))
+    for entry in master.listed(key):
+        name = Path(os.path.normpath(folder / entry))
         if not name.is_relative_to(os.path.normpath(folder)):
             master.problems.append(f"{entry}, in `{key}`, is outside the master's folder: copy it there")
             continue
@@ -151,7 +149,7 @@ def _named_text(master: Master, key: str) -> str:
 
 def _finished(master: Master, language: str, data: bytes) -> Any:
     notebook = nbformat.v4.to_notebook_json(json.loads(data))
-    is_french = (language or language_of(read_notebook(master.name, master.path.read_bytes()))) == "fr"
+    is_french = (language or master.main_language) == "fr"
     own = {cell.node["id"] for cell in master.cells}
     seen: Counter[str] = Counter()
     for cell in notebook.cells:

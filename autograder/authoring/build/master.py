@@ -16,7 +16,7 @@ from autograder.common.errors import InputError
 from autograder.common.text import listing, natural_key
 
 LANGUAGES = ("fr", "en")
-_LANGUAGE_LINE = re.compile(r"\s*# ?@(fr|en)\b")
+_LANGUAGE_LINE = re.compile(r"\s*# ?@(fr|en)\b", re.I)
 
 
 @dataclass
@@ -57,21 +57,17 @@ class MasterCell:
     def has_tag(self, tag: str) -> bool:
         return tag in self.node.metadata.get("tags", [])
 
+    @property
+    def languages(self) -> set[str]:
+        """Those that it is tagged with."""
+        return {tag.lower() for tag in self.node.metadata.get("tags", [])}.intersection(LANGUAGES)
+
     def is_in(self, language: str) -> bool:
-        tagged = set(self.node.metadata.get("tags", [])) & set(LANGUAGES)
-        return not tagged or language in tagged
+        return not self.languages or language in self.languages
 
     @property
     def label(self) -> str:
         return f"cell {self.number}" + (f" (question {self.question.name})" if self.question else "")
-
-
-@contextlib.contextmanager
-def blaming(cell: MasterCell) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{cell.label}: {error}") from None
 
 
 @dataclass
@@ -79,6 +75,7 @@ class Master:
     path: Path
     metadata: Any
     cells: list[MasterCell]
+    main_language: str  # which its text seems to be in
     config: dict[str, Any] = field(default_factory=dict)
     questions: list[MasterQuestion] = field(default_factory=list)
     supplied: dict[str, bytes] = field(default_factory=dict)  # listed files that a conversion made
@@ -127,11 +124,16 @@ class Master:
     def uses_doctests(self) -> bool:
         return bool((self.config.get("tests") or {}).get("ok_format", True))
 
+    def listed(self, key: str) -> list[str]:
+        """One of its lists of files. A master written on Windows may part folders with a backslash."""
+        names = self.config.get(key) or []
+        return [name.replace("\\", "/") for name in ([names] if isinstance(names, str) else names)]
+
     @property
     def languages(self) -> list[str]:
         """Empty for a master in one language."""
-        tags = {tag for cell in self.cells for tag in cell.node.metadata.get("tags", [])}
-        tags |= {found for cell in self.cells for found in _LANGUAGE_LINE.findall(cell.node.source)}
+        tags = {language for cell in self.cells for language in cell.languages}
+        tags |= {found for cell in self.cells for found in _LANGUAGE_LINE.findall(cell.node.source.lower())}
         return [language for language in LANGUAGES if language in tags]
 
     def block(self, question: MasterQuestion, kind: str) -> list[MasterCell]:
@@ -145,12 +147,12 @@ class Master:
             if cell.is_in(language) and cell.block != "dropped":
                 node = copy.deepcopy(cell.node)
                 node.source = in_language(node.source, language)
-                if tags := [tag for tag in node.metadata.pop("tags", []) if tag not in LANGUAGES]:
+                if tags := [tag for tag in node.metadata.pop("tags", []) if tag.lower() not in LANGUAGES]:
                     node.metadata["tags"] = tags
                 cells.append(node)
         return nbformat.from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": self.metadata, "cells": cells})
 
 
 def in_language(source: str, language: str) -> str:
-    kept = (line for line in source.split("\n") if language in (_LANGUAGE_LINE.findall(line) or [language]))
+    kept = (line for line in source.split("\n") if language in (_LANGUAGE_LINE.findall(line.lower()) or [language]))
     return "\n".join(_LANGUAGE_LINE.sub("", line) for line in kept)

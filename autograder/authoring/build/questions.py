@@ -68,10 +68,17 @@ def _check_settings(question: MasterQuestion, *, has_tests: bool) -> None:
     if not isinstance(name, str) or not _FILE_NAME.fullmatch(name) or name in RESERVED:
         raise InputError(f"`{name}` cannot name a question: use a name such as q1")
     _require_flags(question.config, ("manual", "check_cell", "export", "all_or_nothing"))
-    if not (has_tests and isinstance(points, (list, dict))):
-        _require_points(points)
+    for each in _points_of_tests(points) if has_tests else [points]:
+        _require_points(each)
     if points and not has_tests and not question.config.get("manual"):
         raise InputError("it has points but no test, so nobody could earn them: add tests, or `manual: true`")
+
+
+def _points_of_tests(points: Any) -> list[Any]:
+    """A question with tests may list their points, or give them as `{each: 1}` or `{total: 3}`."""
+    if isinstance(points, dict) and points.keys() in ({"each"}, {"total"}):
+        return list(points.values())
+    return points if isinstance(points, list) else [points]
 
 
 def _require_flags(config: dict[str, Any], keys: tuple[str, ...]) -> None:

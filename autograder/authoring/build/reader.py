@@ -18,9 +18,11 @@ from autograder.authoring.build.settings import (
     parse_settings,
 )
 from autograder.authoring.nbgrader import convert
+from autograder.authoring.yaml_text import with_plain_spaces
 from autograder.common.errors import InputError
 from autograder.common.text import unicode_text
 from autograder.intake.notebook import language_of, read_notebook
+from autograder.kit.cells import split_lines
 from autograder.otter import assign
 
 # Saved output by another name, or a record of the last run.
@@ -36,10 +38,10 @@ def read_master(path: Path) -> Master:
     }
     # Students and Gradescope do not have the instructor's own kernel.
     metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    master = Master(path, metadata, [])
+    master = Master(path, metadata, [], language_of(read_notebook(path.name, path.read_bytes())) or "en")
     numbered = list(enumerate(notebook.cells, 1))
     if convert.is_source(notebook):
-        conversion = convert.convert(notebook, path, language_of(read_notebook(path.name, path.read_bytes())) or "en")
+        conversion = convert.convert(notebook, path, master.main_language)
         numbered, master.supplied, master.problems = conversion.cells, conversion.files, conversion.problems
         master.is_converted, master.notes = True, conversion.notes
     saved_ids = {node.get("id") for _, node in numbered}
@@ -59,22 +61,31 @@ def _load(path: Path) -> Any:
     if not path.is_file():
         raise InputError("no such file")
     data = path.read_bytes()
-    if not read_notebook(path.name, data).cells:
-        raise InputError("it has no cells")
     try:
         with warnings.catch_warnings(action="ignore"):
             document = json.loads(unicode_text(data))
             notebook = nbformat.convert(nbformat.versions[document["nbformat"]].to_notebook_json(document), 4)
         for node in notebook.cells:
-            node.source = node.source.replace("\r\n", "\n")
+            node.source = _as_meant(node.source, node.cell_type)
             if document.get("nbformat_minor", 0) < 5:
                 node.pop("id", None)  # made up at random on reading
     except Exception:  # nbformat raises whatever the damage leads to
         raise InputError("it is not a valid notebook; open it in Jupyter and save it again") from None
+    if not notebook.cells:
+        raise InputError("it has no cells")
     language = str(notebook.metadata.get("kernelspec", {}).get("language") or "python")
     if not language.lower().startswith("python"):
         raise InputError(f"its kernel's language is {language}, and only Python assignments are built here")
     return notebook
+
+
+def _as_meant(source: str, kind: str) -> str:
+    """Without the line ends and no-break spaces that would hide a marker from Otter."""
+    source = "\n".join(split_lines(source))
+    if kind == "markdown":
+        return source
+    source = re.sub(r"#\xa0(?=[A-Z@])", "# ", source)
+    return with_plain_spaces(source) if kind == "raw" else source
 
 
 def _refuse_without_questions(master: Master) -> None:

@@ -3,10 +3,11 @@
 import difflib
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-import yaml
+import msgspec
 
+from autograder.authoring.yaml_text import load_yaml
 from autograder.common.errors import InputError
 from autograder.common.text import decode, fold
 from autograder.otter import assign
@@ -23,13 +24,31 @@ _WEIGHTY = (
     *("pts", "marks", "score", "weight", "max_points", "max_score", "bareme"),
 )
 
+_NAMES = str | list[str] | None
+_FILES = (_NAMES, "[data, helpers.py]")
+_FLAG = (bool, "true")
+# The settings that the build or the grader reads itself: what each may hold, and an example.
+_FORMS: dict[str, tuple[Any, str]] = {
+    "name": (str | int | None, "'hw1'"),
+    **dict.fromkeys(("files", "autograder_files", "student_files"), _FILES),
+    "requirements": (_NAMES, "[pandas, scipy==1.14.1]"),
+    "environment": (str | None, "environment.yml"),
+    "strip_solutions_from_all_cells": _FLAG,
+    "tests": (dict | None, "{files: true}"),
+    "tests.files": _FLAG,
+    "tests.ok_format": _FLAG,
+    "export_cell": (bool | dict | None, "false"),
+    "export_cell.files": (list[str] | None, "[helpers.py]"),
+    "generate": (bool | dict | None, "true"),
+    "seed": (dict | None, "{variable: rng_seed, autograder_value: 42, student_value: 713}"),
+    "generate.seed": (int | None, "42"),
+    "generate.points_possible": (Annotated[float, msgspec.Meta(gt=0)] | None, "12.5"),
+    "generate.score_threshold": (Annotated[float, msgspec.Meta(ge=0, le=1)] | None, "0.5"),
+}
+
 
 def parse_settings(text: str) -> Settings:
-    try:
-        config = yaml.safe_load(text) or {}
-    except yaml.YAMLError as error:
-        problem = getattr(error, "problem", "")
-        raise InputError(f"its settings are not valid YAML ({problem}): put text in 'single quotes'") from None
+    config = load_yaml(text) or {}
     if not isinstance(config, dict):
         raise InputError("its settings must be lines of the form `key: value`, with a space after the colon")
     return config
@@ -62,9 +81,21 @@ def assignment_settings(
     for key, known in assign.NESTED_KEYS.items():
         if isinstance(config.get(key), dict):
             config[key] = known_settings(config[key], known, note, refuse)
-    if not isinstance(config.get("tests") or {}, dict):
-        raise InputError("`tests` must hold settings, such as `files: true`, on indented lines")
-    return config
+    return _well_formed(config, refuse)
+
+
+def _well_formed(config: Settings, refuse: Callable[[str], None], parent: str = "") -> Settings:
+    """Without the values that have the wrong form."""
+    kept = {}
+    for key, value in config.items():
+        form, example = _FORMS.get(f"{parent}{key}", (Any, ""))
+        try:
+            msgspec.convert(value, form)
+        except msgspec.ValidationError:
+            refuse(f"`{key}` cannot be `{value!r}`: write it as in `{key}: {example}`")
+        else:
+            kept[key] = _well_formed(value, refuse, f"{key}.") if isinstance(value, dict) and not parent else value
+    return kept
 
 
 def merged(earlier: Settings, later: Settings) -> Settings:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from autograder.authoring.build.markers import solution_lines
 from autograder.authoring.build.master import Master, MasterCell
 from autograder.kit.cells import parse
+from autograder.kit.errors import missing_modules
 from autograder.kit.statements import bindings
 from autograder.model.assignment import Question
 from autograder.model.result import CellError, Stop, Verdict
@@ -15,7 +16,6 @@ from autograder.model.status import STOP_LABELS
 Verdicts = dict[str, list[Verdict]]
 
 _ON_PURPOSE = "if that is on purpose, tag the cell `raises-exception`"
-_MISSING_MODULE = re.compile(r"No module named '(\w+)")
 _MISSING_FILE = re.compile(r"FileNotFoundError|No such file|not found\.")
 _FILE_NAMED = re.compile(r"No such file or directory: '(.*)'")
 _REFUSED = re.compile(r"URLError|ConnectionError|gaierror|PermissionError|urlopen error|Operation not permitted")
@@ -87,8 +87,9 @@ def last_line(message: str) -> str:
 
 def _environment_remedy(error: str) -> str:
     """For an error that the instructor's own Jupyter may well not give."""
-    if found := _MISSING_MODULE.search(error):
-        return f"install `{found[1]}` or list it under `requirements`, or under `files` if it is a file of yours"
+    if modules := missing_modules(error):
+        library = modules[0].partition(".")[0]
+        return f"install `{library}` or list it under `requirements`, or under `files` if it is a file of yours"
     if _MISSING_FILE.search(error):
         return "grading has only the files that the master lists under `files`"
     if _REFUSED.search(error):

@@ -35,6 +35,8 @@ _OTTER_TEMPLATE = frozenset(
 _ITSELF = re.compile(r"(?:-r|--requirement)[ =]*(?:file:)?(?:\S*/)?requirements\.txt")
 _CONDA_PIN = re.compile(r"[\w.-]+=[^=]+(=\S+)?")  # `conda list --export` adds the build
 _INDEX_OPTION = re.compile(r"(-i|-f|--index-url|--extra-index-url|--find-links)[ =]\S+")
+# A comment, what `pip-compile` adds to a pin, and options that do not say what to install.
+_BESIDE_THE_POINT = re.compile(r"(?:^|\s)(?:#.*|\\$|--hash[ =]\S+|--trusted-host[ =]\S+|--pre\b|--prefer-binary)|^-e ")
 
 
 @dataclass
@@ -61,7 +63,7 @@ def read_needs(bundle: Bundle, installed: dict[str, str]) -> Needs:
             lines += map(str, dependency.get("pip") or [])
         elif line := _as_pip(str(dependency), installed, needs):
             lines.append(line)
-    for line in filter(None, (re.sub(r"(^|\s)#.*", "", line).strip() for line in lines)):
+    for line in filter(None, map(_bare, lines)):
         if _INDEX_OPTION.fullmatch(line):
             needs.options.append(line)
             continue
@@ -73,13 +75,17 @@ def read_needs(bundle: Bundle, installed: dict[str, str]) -> Needs:
     return needs
 
 
+def _bare(line: str) -> str:
+    return _BESIDE_THE_POINT.sub("", " ".join(line.split())).strip()
+
+
 def _conda_dependencies(text: str) -> list[Any]:
     import yaml
 
     try:
         return list((yaml.safe_load(text) or {}).get("dependencies") or [])
-    except (yaml.YAMLError, AttributeError, TypeError):
-        raise InputError("the zip's environment.yml cannot be read; build the zip again") from None
+    except (yaml.YAMLError, ValueError, AttributeError, TypeError):
+        raise InputError("the zip's environment.yml is not a valid conda file; correct it and build again") from None
 
 
 def _as_pip(dependency: str, installed: dict[str, str], needs: Needs) -> str:

@@ -53,12 +53,11 @@ def ship(master: Master, support: Support) -> dict[str, bytes]:
 
 def with_plain_checks(source: str, master: Master, language: str) -> str:
     """The cell that makes the grader, after the lines that look for the handout's folder. Any other, as it is."""
-    tests, listed = master.config.get("tests") or {}, master.config.get("files") or []
+    tests = master.config.get("tests") or {}
     essential = ["tests"] * bool(tests.get("files") and not tests.get("url_prefix"))
     has_kit = not _has_own_kit(master)
     essential += [_PACKAGE] * (has_kit and _is_imported(master))
-    entries = (str(entry) for entry in ([listed] if isinstance(listed, str) else listed))
-    others = [PurePosixPath(entry).parts[0] for entry in entries if not is_supplied(master, entry)]
+    others = [PurePosixPath(entry).parts[0] for entry in master.listed("files") if not is_supplied(master, entry)]
     return with_set_up(source, language, sorted({*essential, *others}), must_stop=bool(essential), has_kit=has_kit)
 
 

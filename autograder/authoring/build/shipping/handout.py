@@ -5,7 +5,7 @@ import keyword
 import re
 from collections.abc import Mapping
 
-from autograder.authoring.build.master import Master, MasterQuestion, blaming
+from autograder.authoring.build.master import Master, MasterQuestion
 from autograder.authoring.build.questions import is_hidden
 from autograder.authoring.build.shipping.code import (
     MasterStatement,
@@ -51,7 +51,7 @@ def describe_handout(master: Master, modules: Mapping[str, str]) -> Handout:
 
 def check_rules(master: Master, handout: Handout) -> None:
     for question in master.questions:
-        with blaming(master.cells[question.begin]):
+        with master.checking(master.cells[question.begin]):
             if question.forbid and question.name not in handout.questions:
                 raise InputError("`forbid` needs tests, since a breach fails them: add some, or remove it")
             for rule in question.forbid:
@@ -76,7 +76,7 @@ def _check_solution(master: Master, question: MasterQuestion, handout: Handout) 
             "`forbid` looks at the names that the solution defines, and it has none: give the answer a name"
         )
     if breach := first_breach(handout, question.name, list(cells.values()), lambda _: None):
-        raise InputError(f"it forbids {breach.rule}, but its solution uses that in `{breach}`: change one of them")
+        raise InputError(f"it forbids {breach.rule}, but its solution uses that in `{breach.code}`: change one of them")
 
 
 def _answers(master: Master, question: MasterQuestion, code: list[MasterStatement]) -> list[str]:
