@@ -5,6 +5,7 @@ from autograder.kit.rules import Breach, first_breach
 from autograder.model.work import Work
 from autograder.otter import source
 from autograder.otter.archive import Bundle
+from autograder.runtime.supervisor.plan import make_plan
 
 
 def breaches(bundle: Bundle, work: Work) -> dict[str, Breach]:
@@ -15,6 +16,9 @@ def breaches(bundle: Bundle, work: Work) -> dict[str, Breach]:
     handout = Handout.parse(bundle.files[f"gradekit/{FILE_NAME}"])
     cells = [cell.source if cell.kind == "code" and not cell.ignored else "" for cell in work.cells]
     last_checks = {name: at + 1 for at, text in enumerate(cells) for name in source.checked_questions(text)}
+    if not last_checks.keys() >= set(questions):  # a check that was deleted is made where it stood
+        planned = make_plan(bundle, work).notebook.cells
+        last_checks = {name: cell.number for cell in planned for name in cell.checks} | last_checks
 
     def read_module(name: str) -> str | None:
         path = name.replace(".", "/")

@@ -138,5 +138,5 @@ def missing_return(name: str) -> Mistake | None:
     if function is None or not lacks_a_return(function):
         return None
     if printing_lines(function):
-        return Mistake("prints", words.PRINTS, {words.CHECKED: name})
-    return Mistake("no return", words.NO_RETURN, {words.CHECKED: name})
+        return Mistake("prints", words.PRINTS.fill(name=name), {})
+    return Mistake("no return", words.NO_RETURN.fill(name=name), {})

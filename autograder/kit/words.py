@@ -1,4 +1,4 @@
-"""What the kit says, in French and English."""
+"""What the kit says, in French and English. The feedback page names a cause in the same words."""
 
 from typing import NamedTuple
 
@@ -51,28 +51,32 @@ ADVICE = Hint("Conseil général :", "General advice:")
 
 # Why there is no answer to check.
 UNANSWERED = Hint(
-    "Cette question est sans réponse : remplacez les « ... » de {name} par votre code, puis exécutez sa cellule.",
-    "This question is unanswered: replace the '...' of {name} with your code, then run its cell.",
+    "Cette question est sans réponse : {name} reste à écrire.",
+    "This question is unanswered: {name} is still to be written.",
 )
 UNDEFINED = Hint(
-    "Le nom {name} n'est pas défini : gardez le nom donné dans l'énoncé, et exécutez la cellule qui le définit.",
-    "{name} is not defined: keep the name that the handout gives, and run the cell that defines it.",
+    "{name} n'est pas défini : gardez le nom donné dans l'énoncé.",
+    "{name} is not defined: keep the name that the handout gives.",
 )
+FILL_IT_IN = Hint(
+    "Remplacez les « ... » de {name} par votre code, puis exécutez sa cellule.",
+    "Replace the '...' of {name} with your code, then run its cell.",
+)
+RUN_ITS_CELL = Hint("Avez-vous exécuté la cellule qui le définit ?", "Have you run the cell that defines it?")
 NEAR_NAME = Hint(
     "Votre notebook définit {near}, mais le test cherche {name}.",
     "Your notebook defines {near}, but the test looks for {name}.",
 )
 NOT_A_FUNCTION = Hint("Ce que le test appelle n'est pas une fonction.", "What the test calls is not a function.")
-NO_RETURN = Hint(
-    "Votre fonction ne renvoie rien : il lui manque un return.", "Your function returns nothing: it needs a return."
-)
+YOUR_FUNCTION = Hint("Votre fonction", "Your function")
+NO_RETURN = Hint("{name} ne renvoie rien : il lui manque un return.", "{name} returns nothing: it needs a return.")
 NO_RETURN_HERE = Hint(
     "Votre fonction ne renvoie rien pour cet appel : chaque cas doit finir par un return et sa valeur.",
     "Your function returns nothing for this call: every case must end in a return with a value.",
 )
 PRINTS = Hint(
-    "Votre fonction affiche quelque chose, mais ne renvoie rien : print ne remplace pas return.",
-    "Your function prints something but returns nothing: print does not do the work of return.",
+    "{name} affiche quelque chose, mais ne renvoie rien : print ne remplace pas return.",
+    "{name} prints something but returns nothing: print does not do the work of return.",
 )
 IS_NONE = Hint(
     "Cette valeur est None, ce que donne une opération qui ne renvoie rien.",
@@ -84,14 +88,16 @@ READS_GLOBAL = Hint(
     "Your function reads the global variable {name}, while the test passes it other data as arguments.",
 )
 FORBIDDEN = Hint(
-    "Cette question interdit {rule}, et votre réponse l'utilise : elle vaut 0 tant que c'est le cas.",
-    "This question forbids {rule}, and your answer uses it: it scores 0 for as long as it does.",
+    "Cette question interdit {name}, et votre réponse l'utilise : elle vaut 0.",
+    "This question forbids {name}, and your answer uses it, so it scores 0.",
 )
 
 # How an answer differs from the right one.
 WRONG_VALUE = Hint("Le résultat n'a pas la valeur attendue.", "The result does not have the expected value.")
 WRONG_TYPE = Hint("Le résultat n'est pas du type demandé.", "The result is not of the type asked for.")
-WRONG_SHAPE = Hint("Le résultat n'a pas la forme demandée.", "The result does not have the shape asked for.")
+WRONG_SHAPE = Hint(
+    "Le résultat n'a pas la forme ou la taille attendue.", "The result does not have the expected shape or size."
+)
 WRONG_ORDER = Hint("Les valeurs sont les bonnes, mais pas leur ordre.", "The values are right, but their order is not.")
 WRONG_PARTS = Hint("La fonction doit renvoyer {parts}.", "The function must return {parts}.")
 SWAPPED_PARTS = Hint(

@@ -35,18 +35,13 @@ CAUSES: dict[diagnosis.Kind, Hint] = {
         "Cette question repose sur votre réponse à « {question} », qui a perdu des points : commencez par là.",
         'This question rests on your answer to "{question}", which lost points: start there.',
     ),
-    "wrong shape": Hint(
-        "Le résultat n'a pas la forme ou la taille attendue.", "The result does not have the expected shape or size."
-    ),
+    "wrong shape": words.WRONG_SHAPE,
     "wrong order": words.WRONG_ORDER,
-    "wrong value": Hint("Le résultat n'est pas celui qu'attend le test.", "The result is not what the test expects."),
+    "wrong value": words.WRONG_VALUE,
     "unknown": Hint("Votre réponse ne réussit pas tous les tests.", "Your answer does not pass every test."),
 }
 NAMED_CAUSES: dict[diagnosis.Kind, Hint] = {
-    "unanswered": Hint(
-        "Cette question est sans réponse : {name} reste à écrire.",
-        "This question is unanswered: {name} is still to be written.",
-    ),
+    "unanswered": words.UNANSWERED,
     "text cell": Hint(
         "{name} est dans une cellule de texte, que Python n'exécute pas.",
         "{name} is in a text cell, which Python does not run.",
@@ -55,25 +50,11 @@ NAMED_CAUSES: dict[diagnosis.Kind, Hint] = {
         "Quand le notebook est exécuté de haut en bas, la vérification ne voit pas votre {name}.",
         "When the notebook is run from top to bottom, the check does not see your {name}.",
     ),
-    "undefined": Hint(
-        "{name} n'est pas défini : gardez le nom donné dans l'énoncé.",
-        "{name} is not defined: keep the name that the handout gives.",
-    ),
-    "near name": Hint(
-        "Votre notebook définit {near}, mais le test cherche {name}.",
-        "Your notebook defines {near}, but the test looks for {name}.",
-    ),
-    "no return": Hint(
-        "{name} ne renvoie rien : il lui manque un return.", "{name} returns nothing: it needs a return."
-    ),
-    "prints": Hint(
-        "{name} affiche quelque chose, mais ne renvoie rien : print ne remplace pas return.",
-        "{name} prints something but returns nothing: print does not do the work of return.",
-    ),
-    "forbidden": Hint(
-        "Cette question interdit {name}, et votre réponse l'utilise.",
-        "This question forbids {name}, and your answer uses it.",
-    ),
+    "undefined": words.UNDEFINED,
+    "near name": words.NEAR_NAME,
+    "no return": words.NO_RETURN,
+    "prints": words.PRINTS,
+    "forbidden": words.FORBIDDEN,
 }
 ERROR_IN_A_TEST = Hint("Un test de votre réponse se termine par une erreur.", "A test of your answer ends in an error.")
 STILL_FAILS = Hint(

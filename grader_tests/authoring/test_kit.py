@@ -1,18 +1,28 @@
 """What the build does for the kit, and the examples of `autograder new`."""
 
 import ast
+from dataclasses import replace
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
 from autograder import api
+from autograder.authoring.audit.catalogue import read_catalogue
 from autograder.authoring.audit.mutants import mutants
 from autograder.authoring.audit.table_mutants import neighbouring_columns
 from autograder.authoring.build.builder import checked_and_compiled
+from autograder.authoring.build.describe import draft_manifest
+from autograder.authoring.build.package import pack
 from autograder.common.files import read_tree, write_tree
+from autograder.grading.forbidden import breaches
+from autograder.grading.reading.tests import targets
+from autograder.intake.notebook import read_notebook
+from autograder.kit.handout import Handout
+from autograder.model.work import Cell
 from autograder.otter.archive import Bundle
 from autograder.otter.assign import stock_scores
+from autograder.otter.outline import digest
 from masters import write_master
 
 SETTINGS = "#%% raw\n# ASSIGNMENT CONFIG\nexport_cell: false\ntests: {files: true, ok_format: %s}\n"
@@ -67,6 +77,31 @@ def test_forbid_and_the_derived_solution_score_the_same_under_stock_otter(built,
     assert stock_scores(work, zip_path) == row.points
     diagnosis = row.entry.result.diagnoses["largest"]
     assert (diagnosis.kind, diagnosis.code) == ("forbidden", "return max(values)")
+
+
+def test_forbid_looks_where_a_deleted_check_stood(built):
+    bundle = Bundle.open(built("kit") / "autograder/autograder.zip")
+    solution = (built("kit") / "autograder/course.ipynb").read_text().replace('grader.check(\\"largest\\")', "")
+    quick, by_hand = "def largest(values): return max(values)", "def largest(values): return values[0]"
+    for text, later, rules in (
+        (solution, quick, []),
+        (solution.replace("return best", "return max(values)"), by_hand, ["max"]),
+    ):
+        work = read_notebook("course.ipynb", text.encode())
+        ending = replace(bundle.manifest.outline[-1], id="end", digests=[digest("The end.")])
+        bundle.manifest.outline[bundle.entries[-1].end :] = [ending]
+        work.cells += [Cell("markdown", "The end."), Cell("code", later)]
+        assert [each.rule for each in breaches(bundle, work).values()] == rules
+
+
+def test_a_function_that_only_has_to_draw_is_not_asked_for_a_return(tmp_path):
+    solution = "def draw(x):\n    return plt.plot(x)  # SOLUTION\ndef size(x):\n    return len(x)  # SOLUTION"
+    tests = "#%% test\nplot('draw', [1]).expect('line')\n#%% test\ncall('size', [1]).expect(1)"
+    text = f"{DOCTESTS}#%% code\nfrom gradekit import *\n#%% question q 1\n{solution}\n{tests}"
+    master, compiled = checked_and_compiled(write_master(tmp_path, text))
+    bundle = pack(compiled.members, draft_manifest(master, compiled))
+    assert Handout.parse(bundle.files["gradekit/outline.json"]).questions["q"].returning == ["size"]
+    assert targets(bundle)["q"].returning == {"size"}
 
 
 def test_depends_on_a_table(tmp_path):
@@ -124,6 +159,26 @@ def test_the_audit_reports_a_green_check_that_loses_most_points(tmp_path):
     text = f"{DOCTESTS}#%% file answers.yaml\n{catalogue}\n#%% question q [0,2]\ndef f(n):\n    return 2 * n  # SOLUTION\n{tests}"
     findings = api.audit(write_master(tmp_path, text)).findings
     assert findings == ["A wrong answer passes the public tests, and gets only 0 of 2: q: squared"]
+
+
+def test_the_audit_carries_mistakes_forward_in_a_master_with_no_shared_cells(tmp_path):
+    text = "#%% raw\n# ASSIGNMENT CONFIG\ninit_cell: false\n#%% question a 1\na = 2  # SOLUTION\n#%% test\na\n#> 2\n"
+    audit = api.audit(write_master(tmp_path, text + "#%% question b 1\nb = 5 * a  # SOLUTION\n#%% test\nb\n#> 10"))
+    assert (audit.findings, audit.notes) == ([], ["On Gradescope, a mistake in a also costs points on b"])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("q:\n  wrong:\n    a: {code: x = 1}\n    a: {code: x = 2}", "`a` is given a second time on line 4"),
+        ("q:\n  right: {a: {code: x = 1}}\n  wrong: {a: {code: x = 2}}", "`a` names both a right and a wrong"),
+        ("q:\n\twrong: {}", "line 2 .*not tabs"),
+    ],
+)
+def test_no_answer_of_the_catalogue_is_dropped_in_silence(tmp_path, text, words):
+    (tmp_path / "Answers.yml").write_text(text)
+    with pytest.raises(api.InputError, match=words):
+        read_catalogue(tmp_path / "course.ipynb")
 
 
 @pytest.mark.parametrize(

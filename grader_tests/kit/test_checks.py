@@ -39,7 +39,7 @@ def kernel(running, handout):
         ),
         ("def double(n):\n    return np.float64(2 * n)", "c'est un nombre NumPy"),
         ("def double(n):\n    print('ici')\n    return 2 * n", "retirez le print de trop"),
-        ("def double(n):\n    print(2 * n)", "❌ double : Votre fonction affiche quelque chose, mais ne renvoie rien"),
+        ("def double(n):\n    print(2 * n)", "❌ double : double affiche quelque chose, mais ne renvoie rien"),
         ("def double(n):\n    2 * n", "il lui manque un return"),
         ("def double(n):\n    ...", "sans réponse"),
         ("def doubler(n):\n    return 2 * n", "définit doubler, mais le test cherche double"),

@@ -119,6 +119,11 @@ def test_the_students_modules_are_followed(text):
     assert breach(text, mine="from sklearn.cluster import k_means as best").rule == "sklearn"
 
 
+def test_a_name_of_jupyters_own_is_not_taken_for_a_starred_import():
+    assert breach("from sklearn.metrics import *\n---\ndef top(v):\n    display(v)") is None
+    assert breach("from sklearn.metrics import *\n---\ndef top(v):\n    log_loss(v)").rule == "sklearn"
+
+
 def test_a_breach_costs_only_the_first_question_that_forbids_it():
     handout = Handout({name: Question([name], forbid=["sorted"]) for name in ("ranked", "top")})
     cells = ["def ranked(v): return sorted(v)", "def top(v): return ranked(v)[:3]"]

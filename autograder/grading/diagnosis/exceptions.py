@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from autograder.grading.diagnosis.source import at_line
 from autograder.grading.reading.flow import Flow
 from autograder.grading.reading.steps import Step
+from autograder.kit.errors import missing_modules
 from autograder.model.diagnosis import Diagnosis, Frame
 from autograder.model.result import CellError
 
 _UNKNOWN_NAME = re.compile(r"name '(\w+)' is not defined")
-_MISSING_MODULE = re.compile(r"No module named '([\w.]{1,100})'")
 
 
 @dataclass
@@ -48,8 +48,8 @@ def own_line(flow: Flow, frames: list[Frame], position: int) -> tuple[Step, int]
 def raised(kind: str, message: str, place: tuple[Step, int] | None) -> Diagnosis:
     found = at_line("raised", place[0].cell, place[1]) if place else Diagnosis("raised")
     found.error, found.message = kind[:100], message
-    if module := _MISSING_MODULE.match(message) if kind == "ModuleNotFoundError" else None:
-        found.kind, found.library = "missing library", module[1]
+    if kind == "ModuleNotFoundError" and (modules := missing_modules(message)):
+        found.kind, found.library = "missing library", modules[0]
     return found
 
 

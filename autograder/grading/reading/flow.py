@@ -1,7 +1,6 @@
 """Which statements give each question's test its values."""
 
 import bisect
-import builtins
 import functools
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -10,11 +9,11 @@ from dataclasses import dataclass, field
 from autograder.grading.reading.draft import Draft
 from autograder.grading.reading.steps import Step, steps
 from autograder.grading.reading.tests import Target
+from autograder.kit.statements import ALWAYS_THERE
 from autograder.model.result import CellError
 from autograder.otter.source import checked_questions
 
-# Besides Python's own, IPython and Otter put these in every notebook.
-ALWAYS_THERE = frozenset([*vars(builtins), "display", "get_ipython", "grader", "sys", "In", "Out"])
+_ALWAYS_THERE = ALWAYS_THERE | {"sys"}  # which Otter imports before the first cell
 _MOST_VISITS = 200_000  # of steps, in one trace
 
 
@@ -171,7 +170,7 @@ class Flow:
             visits += len(sources) + 1
             trace.names.add(name)
             trace.steps.update(sources)
-            is_builtin = name in ALWAYS_THERE and name not in (target.answers or ())
+            is_builtin = name in _ALWAYS_THERE and name not in (target.answers or ())
             reader = self.steps[position : position + 1] if position != start else []
             makers = [step for step in sources if name in step.code.binds or name in step.code.globals]
             makers += [step for step in reader if step.code.is_block and name in step.code.binds]
@@ -220,7 +219,7 @@ class Flow:
                 return False
             if any(step.at in region for step in touching):
                 return test in self._last_checks or name not in earlier
-            is_provided = any(step.at < region.start for step in touching) or (name in ALWAYS_THERE and not touching)
+            is_provided = any(step.at < region.start for step in touching) or (name in _ALWAYS_THERE and not touching)
             return not is_provided and name not in earlier
 
         return frozenset(filter(is_asked_for, target.reads))

@@ -3,7 +3,7 @@
 import ast
 
 from autograder.kit.returns import is_none
-from autograder.kit.statements import bindings, in_own_scope
+from autograder.kit.statements import as_text, bindings, in_own_scope
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _OFTEN_GIVEN = ("__init__", "__repr__", "__str__")
@@ -29,7 +29,7 @@ def assigned(node: ast.stmt) -> set[str]:
     if isinstance(node, (ast.Import, ast.ImportFrom)):
         return set(bindings([node]))
     targets = node.targets if isinstance(node, ast.Assign) else [node.target] if isinstance(node, ast.AnnAssign) else []
-    return {ast.unparse(each) for target in targets for each in getattr(target, "elts", [target])}
+    return {as_text(each) for target in targets for each in getattr(target, "elts", [target])}
 
 
 def _is_ellipsis(node: ast.AST | None) -> bool:

@@ -10,13 +10,13 @@ from autograder.grading.reading.draft import Draft, Span, rewrite
 from autograder.grading.reading.flow import Flow
 from autograder.grading.reading.steps import Step, span_of
 from autograder.grading.second_chances.repair import Repair, Repaired
+from autograder.kit.errors import missing_modules
 from autograder.otter.archive import Bundle
 
 _FILE_TROUBLE = re.compile(r"FileNotFoundError|PermissionError|URLError|No such file|files\.upload\(")
 _WINDOWS_PATH = re.compile(r"""(?<!\w)[rR]?(["'])([A-Za-z]:\\[^"'\n]{1,300})\1""")
 _JOINS = ("join", "joinpath", "Path", "PurePath", "expanduser", "abspath", "str")
 _WRITES = re.compile(r"print|to_\w+|save\w*|write\w*|dump|remove|unlink|urlretrieve")
-_MISSING_MODULE = re.compile(r"No module named '(\w+)'")
 _UNKNOWN = "?"  # a piece of a path that is not plain text
 _MOST_PARTS = 20
 
@@ -35,9 +35,7 @@ class ShippedFiles:
     def may_be_lost(self, texts: Iterable[str]) -> bool:
         """Whether these messages or cells suggest that the notebook looks for its files in the wrong place."""
         text = "\n".join(texts)
-        return bool(_FILE_TROUBLE.search(text)) or any(
-            self.find(f"{name}.py") for name in _MISSING_MODULE.findall(text)
-        )
+        return bool(_FILE_TROUBLE.search(text)) or any(self.find(f"{name}.py") for name in missing_modules(text))
 
 
 @functools.lru_cache(maxsize=2)

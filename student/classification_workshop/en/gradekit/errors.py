@@ -176,6 +176,11 @@ _EXPLANATIONS = [
 ]
 
 
+def missing_modules(text: str) -> list[str]:
+    """Those that these error messages name."""
+    return re.findall(r"No module named '([\w.]{1,100})'", text)
+
+
 def explain(kind: str, message: str = "") -> Hint:
     """`kind` is the name of the exception's class. The text is empty for a class that is not listed."""
     for kinds, pattern, french, english in _EXPLANATIONS:

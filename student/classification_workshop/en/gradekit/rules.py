@@ -6,14 +6,13 @@ other statements and modules. It does not enter the handout's own code, nor a va
 
 import ast
 import bisect
-import builtins
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from .cells import split_lines
 from .handout import Handout
-from .statements import Scopes, Statement, in_cell
+from .statements import ALWAYS_THERE, Scopes, Statement, in_cell
 
 KEYWORDS: dict[str, tuple[type[ast.AST], ...]] = {
     "for": (ast.For, ast.AsyncFor, ast.comprehension),
@@ -96,7 +95,7 @@ class _Code:
         return None
 
     def _unbound(self, name: str) -> str:
-        if hasattr(builtins, name):
+        if name in ALWAYS_THERE:
             return f"builtins.{name}"
         # Which of several starred modules has the name cannot be told without importing them.
         return f"{self.starred[0]}.{name}" if len(set(self.starred)) == 1 else name

@@ -1,6 +1,7 @@
 """A notebook's top-level statements, and the names that each one binds, changes and reads. Nothing is run."""
 
 import ast
+import builtins
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,8 @@ from .cells import cached_by_source, parse
 Bindings = dict[str, str | ast.expr | None]
 Scopes = tuple[Bindings, ...]  # the local names around a node, innermost first
 
+# Besides Python's own, IPython and Otter put these in every notebook.
+ALWAYS_THERE = frozenset([*vars(builtins), "display", "get_ipython", "grader", "In", "Out"])
 CHANGING_METHODS = re.compile(
     r"append|extend|insert|remove|pop|clear|sort|reverse|add|discard|update|setdefault|fill|\w*fit|set_\w+"
 )
@@ -18,6 +21,14 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _WITH_A_SCOPE = (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)
+
+
+def as_text(node: ast.AST) -> str:
+    """Empty for code that is nested too deeply to be written out."""
+    try:
+        return ast.unparse(node)
+    except (RecursionError, ValueError):
+        return ""
 
 
 def in_own_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
@@ -113,10 +124,8 @@ class Statement:
     @cached_property
     def digest(self) -> str:
         """The same whatever its comments and spacing."""
-        try:
-            return hashlib.sha256(ast.unparse(self.node).encode(errors="replace")).hexdigest()[:12]
-        except (RecursionError, ValueError):
-            return ""
+        text = as_text(self.node)
+        return text and hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
 @cached_by_source

@@ -35,7 +35,8 @@ def unanswered(name: str, *, is_defined: bool = True) -> Mistake:
     if near := _near_name(name):
         # Not in the fixed text: a student's code could spell out a hidden input in a variable's name.
         return Mistake("near name", problem, {words.NOTE: words.NEAR_NAME.fill(near=near, name=name)})
-    return Mistake("unanswered" if is_defined else "undefined", problem, {})
+    remedy = words.FILL_IT_IN.fill(name=name) if is_defined else words.RUN_ITS_CELL
+    return Mistake("unanswered" if is_defined else "undefined", problem, {words.NOTE: remedy})
 
 
 def is_stub(function: Any) -> bool:

@@ -19,7 +19,7 @@ def enter(question: str, env: Namespace) -> None:
 
     entry, cells = handout().questions.get(question), shell.history_manager.input_hist_raw
     if entry and entry.forbid and (breach := first_breach(handout(), question, cells, _read_module)):
-        raise Mistake("forbidden", words.FORBIDDEN.fill(rule=breach.rule), {words.YOUR_LINE: breach.code})
+        raise Mistake("forbidden", words.FORBIDDEN.fill(name=breach.rule), {words.YOUR_LINE: breach.code})
 
 
 def _read_module(name: str) -> str | None:

@@ -293,7 +293,7 @@ class Answer:
         if not (self._is_result and self._call):
             return Mistake("no return", words.IS_NONE, self._origin({}))
         if self._call.printed:
-            return Mistake("prints", words.PRINTS, self._origin({}))
+            return Mistake("prints", words.PRINTS.fill(name=words.YOUR_FUNCTION), self._origin({}))
         return Mistake("no return", words.NO_RETURN_HERE, self._origin({}))
 
     def _origin(self, facts: Facts) -> Facts:
