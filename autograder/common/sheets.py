@@ -2,12 +2,13 @@
 
 import csv
 import io
+import itertools
 import math
 import re
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.common.errors import InputError
@@ -50,16 +51,16 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
     if path.stat().st_size > _MOST_BYTES:
         raise InputError(f"{path} is larger than 64 MB, which no grade sheet is")
     if zipfile.is_zipfile(path):
-        readings: Iterable[Sheet] = [Sheet(path.name, _workbook_rows(path), 0, is_workbook=True)]
+        readings = [Sheet(path.name, rows, 0, is_workbook=True) for rows in _workbook_tabs(path)]
+        if len(found := list(_with_header(readings, is_header))) > 1:
+            raise InputError(f"{path.name} has {len(found)} sheets with {expected}: save each as a file of its own")
     else:
         text, encoding = decode(path.read_bytes(), path.name)
-        readings = (_split(path.name, text, separator, encoding) for separator in _SEPARATORS)
-    for sheet in readings:
-        for at, row in enumerate(sheet.rows[:_MOST_ROWS_ABOVE_HEADER]):
-            if is_header(row):
-                sheet.header_at = at
-                return sheet
-    raise InputError(f"{path.name} has no header row with {expected}")
+        splits = (_split(path.name, text, separator, encoding) for separator in _SEPARATORS)
+        found = list(itertools.islice(_with_header(splits, is_header), 1))
+    if not found:
+        raise InputError(f"{path.name} has no header row with {expected}")
+    return found[0]
 
 
 def number(text: str) -> float | None:
@@ -83,6 +84,13 @@ def to_csv(rows: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode()
 
 
+def _with_header(readings: Iterable[Sheet], is_header: Callable[[list[str]], bool]) -> Iterator[Sheet]:
+    for sheet in readings:
+        headers = [at for at, row in enumerate(sheet.rows[:_MOST_ROWS_ABOVE_HEADER]) if is_header(row)]
+        if headers:
+            yield replace(sheet, header_at=headers[0])
+
+
 def _split(name: str, text: str, separator: str, encoding: str) -> Sheet:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
     try:
@@ -91,7 +99,7 @@ def _split(name: str, text: str, separator: str, encoding: str) -> Sheet:
         raise InputError(f"{name}, line {reader.line_num}: {error}") from None
 
 
-def _workbook_rows(path: Path) -> list[list[str]]:
+def _workbook_tabs(path: Path) -> list[list[list[str]]]:
     import openpyxl
 
     with zipfile.ZipFile(path) as archive:
@@ -99,7 +107,9 @@ def _workbook_rows(path: Path) -> list[list[str]]:
             raise InputError(f"{path} unpacks to more than 256 MB, which no grade sheet does")
     try:
         with path.open("rb") as file:
-            rows = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets[0].values
-            return [["" if value is None else str(value) for value in row] for row in rows]
+            return [
+                [["" if value is None else str(value) for value in row] for row in tab.values]
+                for tab in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+            ]
     except Exception:  # openpyxl raises many kinds
         raise InputError(f"{path.name} cannot be read; save it as CSV or as an .xlsx workbook") from None

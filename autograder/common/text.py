@@ -16,6 +16,8 @@ def decode(data: bytes, name: str) -> tuple[str, str]:
     """Return the text of a sheet or settings file, and an encoding that writes it back, byte-order mark and all."""
     from bs4.dammit import UnicodeDammit
 
+    if not data:  # which it would take for a file that it cannot read
+        return "", "utf-8"
     read = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     if read.unicode_markup is None:
         raise InputError(f"{name} is not a text file")

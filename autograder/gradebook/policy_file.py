@@ -1,6 +1,7 @@
 """Reads and edits the TOML files in OUT in which staff set the rules."""
 
 import contextlib
+import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +18,14 @@ if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
 LOCK = ".policy.lock"
+_HOW_TO_WRITE = 'Write names in straight quotes ("q3"), a number alone (10), and a time as 2026-10-05T23:59:00'
+_PLAIN_WORDS = {
+    r"Object missing required field `(\w+)`": r"add a line for \1",
+    r"(.*) - at `\$\.(\w+).*": r"\2: \1",
+    "`float`|`int`": "a number",
+    "`str`": "text",
+    "`array`": "a list",
+}
 Settings = TypeVar("Settings", bound=msgspec.Struct)
 
 
@@ -25,8 +34,10 @@ def blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f'{path}: {error}. Text goes between straight quotes, as in "q3"') from None
-    except (msgspec.ValidationError, InputError) as error:
+        raise InputError(f"{path}: {error}. {_HOW_TO_WRITE}") from None
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path}: {_plainly(str(error))}") from None
+    except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
@@ -65,6 +76,11 @@ def spelling(document: "TOMLDocument", key: str) -> str:
     return next((each for each in document if each.lower() == key), key)
 
 
+def _plainly(message: str) -> str:
+    for pattern, plain in _PLAIN_WORDS.items():
+        message = re.sub(pattern, plain, message)
+    return message
+
+
 def _text(path: Path) -> str:
-    data = path.read_bytes()
-    return decode(data, path.name)[0] if data else ""
+    return decode(path.read_bytes(), path.name)[0]

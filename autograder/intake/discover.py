@@ -37,6 +37,9 @@ class Intake:
         """A student's attempts share an id, and come oldest first."""
         if not path.exists():
             raise InputError(f"no such file or folder: {path}")
+        if path.is_file() and path.resolve() in self._left_out:  # as after `grade *.zip`
+            self.passed_over.append((path.name, "the grader's own file"))
+            return
         count = 0
         with contextlib.ExitStack() as self._opened:
             for submission, work in self._read(path.resolve(), path.name):

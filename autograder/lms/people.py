@@ -119,9 +119,17 @@ class Directory:
         return matches[0] if matches else None
 
     def one(self, word: str) -> Submission:
-        if not (found := self.find(word)):
-            raise InputError(f"no submission is {word!r}: copy the name from final_grades.csv")
-        return found
+        if found := self.find(word):
+            return found
+        typed = set(fold(word).split())
+        near = {
+            each.id: each.file
+            for key, known in self._by_word.items()
+            if typed & set(key.split())
+            for each in known.values()
+        }
+        guess = f" (perhaps {listing(list(near.values()))})" if 0 < len(near) <= 3 else ""
+        raise InputError(f"no submission is {word!r}{guess}: copy the name from final_grades.csv")
 
 
 def alone(people: Iterable[Person]) -> list[list[Person]]:

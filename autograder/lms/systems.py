@@ -1,6 +1,7 @@
 """The LMSs that we know. Nothing outside this package names one."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -38,8 +39,13 @@ def read_grade_file(path: Path, column: str | None, assignment: str) -> GradeFil
     for row in sheet.body():
         if any(cell.strip() for cell in sheet.rows[row][len(sheet.header) :]):
             raise InputError(f"{path.name}, row {row + 1}, has more cells than the header: export the file again")
+        sheet.rows[row] = [re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in sheet.rows[row]]  # an ID, after pandas
     file = _owners(sheet.header)[0].read(sheet, column, assignment)
+    if not file.people:
+        raise InputError(f"{path.name} has no row with a student's identifier: export the file again")
+    maximum = next((person.maximum for person in file.people if person.maximum), None)
     for person in file.people:
+        person.maximum = person.maximum or maximum
         person.grade = number(sheet.cell(row_of(person), file.column))
     return file
 

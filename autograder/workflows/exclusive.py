@@ -11,6 +11,8 @@ from autograder.common.errors import InputError
 
 @contextlib.contextmanager
 def exclusive(lock: Path, who: str) -> Iterator[None]:
+    if lock.parent.is_file():
+        raise InputError(f"{lock.parent} is a file: give -o a folder")
     lock.parent.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(lock, timeout=0):

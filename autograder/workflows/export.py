@@ -31,7 +31,7 @@ def export_grades(
     book: Gradebook, into: Path, output: Path, column: str | None, allowed: Allowed, say: Say
 ) -> Exported:
     file = read_grade_file(into, column, book.assignment().name)
-    if output.exists() and (output.is_dir() or output.samefile(into)):
+    if output.is_file() and output.samefile(into):
         raise InputError(f"-o must name a new file, so that {into.name} stays as the LMS gave it")
     check_output_name(output, book.folder)
     lms, table = file.lms, final_table(book, allowed, say)
@@ -61,11 +61,16 @@ def export_grades(
 
 
 def check_output_name(output: Path, folder: Path) -> None:
+    """An earlier sheet may be replaced, but nothing else."""
+    if output.is_dir():
+        raise InputError(f"-o must name a new file, and {output} is a folder")
     is_ours = output.name in (FILE_NAME, columns.FILE_NAME) or output.suffix == ".toml"
     if is_ours and output.resolve().parent == folder.resolve():
         raise InputError(f"-o must name a new file: {output} belongs to the gradebook")
     if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise InputError(f"the sheet is a CSV file, which any spreadsheet opens: pass -o {output.with_suffix('.csv')}")
+    if output.is_file() and output.suffix.lower() not in ("", ".csv", ".tsv", ".txt"):
+        raise InputError(f"-o must name a new file: {output} is not a CSV file, and would be lost")
 
 
 def _zipped(book: Gradebook, table: GradeTable, pages: dict[str, Row]) -> bytes:

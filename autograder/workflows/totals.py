@@ -69,8 +69,6 @@ def _check(outs: list[Path], output: Path, weights: list[float], drop_lowest: in
         raise InputError(f"give {len(outs)} weights above zero, one for each OUT in order, as in --weights 1,1,2.5")
     if not 0 <= drop_lowest < len(outs):
         raise InputError(f"at most {len(outs) - 1} of these {len(outs)} assignments can be dropped")
-    if output.is_dir():
-        raise InputError(f"-o must name a file, and {output} is a folder")
     for out in outs:
         check_output_name(output, out)
 

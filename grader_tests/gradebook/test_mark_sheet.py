@@ -155,3 +155,17 @@ def test_a_number_beside_an_unknown_name_marks_nobody_else(room):
     room.grade("moodle")
     with pytest.raises(InputError, match="no submission is 'Nil Absent'"):
         room.import_sheet("id,name,essay\n1,Nil Absent,3\n")
+
+
+def test_marks_are_found_on_any_one_sheet_of_a_workbook(room):
+    workbook, path = openpyxl.Workbook(), room.folder / "marks.xlsx"
+    for points in (1, 2):
+        tab = workbook.create_sheet()
+        tab.append(["file", "essay"])
+        tab.append(["bob.ipynb", points])
+        workbook.save(path)
+        if points == 1:
+            api.import_marks(room.out, path)
+    with pytest.raises(InputError, match="has 2 sheets"):
+        api.import_marks(room.out, path)
+    assert essays(room) == ["", "1.0"]

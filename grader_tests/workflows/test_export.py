@@ -242,3 +242,18 @@ def test_sheet_text_is_read_and_written_back_as_it_was(text, encoding):
     read, found = decode(data, "sheet")
     assume(encoding != "cp1252" or data.decode("utf-8", "ignore").isascii())  # else it is valid UTF-8 too
     assert (read, read.encode(found)) == (data.decode(encoding), data)
+
+
+@pytest.mark.parametrize(
+    ("files", "sheet", "old", "new", "grade"),
+    [
+        (CANVAS, GRADEBOOK, "Points Possible", "Points possibles", "3141;ada;A;35.00"),
+        (CANVAS, GRADEBOOK, "3141", "3141.0", "3141;ada;A;35.00"),
+        (MOODLE, WORKSHEET, 'Exemple",,,"20,00"', 'Exemple",,,', "Ada Exemple,14.00"),
+    ],
+)
+def test_a_retouched_grade_file_gives_the_same_grade(graded, tmp_path, files, sheet, old, new, grade):
+    assert old in sheet
+    (tmp_path / "into.csv").write_text(sheet.replace(old, new))
+    api.export(graded(files), tmp_path / "into.csv", tmp_path / "filled.csv", column="Lab 1", allow_unmarked=True)
+    assert grade in (tmp_path / "filled.csv").read_text()

@@ -1,4 +1,4 @@
-"""`review`, from Python."""
+"""A TA's slips, which must change nothing."""
 
 import pytest
 
@@ -31,3 +31,13 @@ def test_a_slip_decides_nothing(room, slip, cause):
 def test_a_question_and_a_kind_are_taken_in_any_case(room):
     api.review(room.out, question="Second", kind="Held", action="refuse")
     assert room.cells("second") == {"ada.ipynb": "0.0"}
+
+
+def test_part_of_a_name_brings_a_suggestion(room):
+    with pytest.raises(InputError, match=r"no submission is 'Ada Roy' \(perhaps ada.ipynb\)"):
+        api.review(room.out, "Ada Roy")
+
+
+def test_the_autograder_zip_is_nobodys_work(room):
+    graded = room.grade("autograder.zip", "in")
+    assert (len(graded.table.rows), graded.intake.passed_over) == (1, [("autograder.zip", "the grader's own file")])

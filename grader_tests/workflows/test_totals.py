@@ -76,6 +76,7 @@ def test_partner_gets_the_grade(tmp_path):
         (["lab1", "lab2"], "t.csv", {"drop_lowest": 2}, "at most 1"),
         (["lab1", "./lab1"], "t.csv", {}, "once"),
         (["lab1", "in1"], "t.csv", {}, "no gradebook in in1"),
+        (["lab1"], "in2/Lab2 - Bob Roy.ipynb", {}, "would be lost"),
         (["lab1"], "t.xlsx", {}, "pass -o t.csv"),
         (["lab1"], "lab1/final_grades.csv", {}, "belongs to the gradebook"),
     ],

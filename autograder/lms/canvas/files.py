@@ -1,5 +1,6 @@
 """Canvas: its download and its gradebook export."""
 
+import itertools
 import math
 import re
 import statistics
@@ -76,10 +77,14 @@ class Canvas(Lms):
 
     def read(self, sheet: Sheet, column: str | None, assignment: str) -> GradeFile:
         at, people = columns.grade_item(sheet, _ITEM, column, assignment), columns.people(sheet)
-        possible = next((person.row for person in people if fold(person.name) == "points possible"), None)
-        maximum = None if possible is None else columns.maximum(sheet, sheet.cell(possible, at))
         for person in people:
-            person.lms_id, person.maximum = columns.text(sheet, person, "id"), maximum
+            person.lms_id = columns.text(sheet, person, "id")
+        # Under another name, the row of maxima is still the last one above the students.
+        above = list(itertools.takewhile(lambda person: not person.lms_id, people))
+        named = [person for person in people if fold(person.name) == "points possible"] or above[-1:]
+        maximum = columns.maximum(sheet, sheet.cell(columns.row_of(named[0]), at)) if named else None
+        for person in people:
+            person.maximum = maximum
             person.locked = _LOCKS.get(sheet.cell(columns.row_of(person), at).upper(), "")
         return GradeFile(self, sheet, at, [person for person in people if person.lms_id])
 
