@@ -123,6 +123,7 @@ def _prove(
     # The solution is the instructor's own: it is confined only to prove that it works that way.
     guards = NO_GUARDS if missing_guard() else ALL_GUARDS
     grader = Grader(pack(compiled.members, draft), environment, draft.libraries, guards, as_otter=True)
+    grader.diagnoses = False
     stack.enter_context(grader)
     seconds = cell_timeout or Limits().cell_seconds
     proof = Proof(master, compiled, draft, grader, Limits(seconds, 10 * seconds, 16 * 2**30))

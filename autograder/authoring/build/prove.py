@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from autograder.authoring.build import carry
 from autograder.authoring.build.compile import Compiled, notebook_bytes
 from autograder.authoring.build.describe import shared_cells
+from autograder.authoring.build.display_cells import display_cells
 from autograder.authoring.build.figure_cells import figure_cells
 from autograder.authoring.build.master import Master
 from autograder.authoring.build.package import pack
@@ -108,9 +109,11 @@ class Proof:
     def _take_shortcuts(self, secrets: Secrets) -> None:
         shared = shared_cells(self._master, self._compiled, self._draft.raising_cells)
         spare = [cell for cell in figure_cells(self._compiled) if digest(cell.source) not in self._teaching_cells]
-        if shared or spare:
+        displays = display_cells(self._compiled, self._draft)
+        displays = [cell for cell in displays if digest(cell.source) not in self._teaching_cells]
+        if shared or spare or displays:
             without, self._in_use = self._draft, None
-            self._draft = replace(without, openings=shared, figure_cells=spare)
+            self._draft = replace(without, openings=shared, figure_cells=spare, display_cells=displays)
             if self._faults_in(self._run(self._solutions[0], secrets)):
                 self._draft, self._in_use = without, None
 

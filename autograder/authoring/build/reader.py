@@ -70,7 +70,7 @@ def _load(path: Path) -> Any:
             if document.get("nbformat_minor", 0) < 5:
                 node.pop("id", None)  # made up at random on reading
     except Exception:  # nbformat raises whatever the damage leads to
-        raise InputError("it is not a valid notebook; open it in Jupyter and save it again") from None
+        raise InputError("it is not a valid notebook: name the master's .ipynb, as Jupyter saves it") from None
     if not notebook.cells:
         raise InputError("it has no cells")
     language = str(notebook.metadata.get("kernelspec", {}).get("language") or "python")

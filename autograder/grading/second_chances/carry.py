@@ -10,7 +10,7 @@ from autograder.grading.reading.steps import Step
 from autograder.grading.runs import Run
 from autograder.grading.scoresheet import Scored, Scoresheet
 from autograder.grading.second_chances.solutions import solutions, with_solution
-from autograder.model.result import Hold, Result, Verdict
+from autograder.model.result import FAILED, PASSED, Hold, Result, Verdict
 from autograder.model.second_chance import SecondChance
 
 _DOUBT = "once an earlier mistake is carried forward, its two opinions differ"
@@ -111,7 +111,7 @@ def _uses_old_work(flow: Flow, test: str, solved: list[str]) -> bool:
 
 def _verdicts_alone(result: Result) -> Result:
     def bare(verdict: Verdict) -> Verdict:
-        text = "✅ Test case passed" if verdict.passed else "❌ Test case failed"
+        text = PASSED if verdict.passed else FAILED
         return Verdict(verdict.passed, f"{text}, with an earlier mistake carried forward", opinion=verdict.opinion)
 
     return Result(
