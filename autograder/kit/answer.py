@@ -225,9 +225,11 @@ class Answer:
             raise result.mistake(Difference("wrong value", words.NO_ERROR), kind.__name__)
 
     def expect_arguments_unchanged(self, hint: Text = "") -> None:
-        for given, left in zip(self._call.given if self._call else (), self.arguments, strict=True):
-            if not isinstance(given, Answer) and (found := difference(left, given, Terms(0, ordered=True))):
-                raise self.mistake(dataclasses.replace(found, cause="wrong value", problem=words.MODIFIES), advice=hint)
+        pairs = zip(self._call.given if self._call else (), self.arguments, strict=True)
+        for at, (given, left) in enumerate(pairs, 1):
+            if not isinstance(given, Answer) and difference(left, given, Terms(0, ordered=True)):
+                changed = Difference("wrong value", words.MODIFIES)
+                raise self.part(left, f"argument {at}").mistake(changed, show(given), advice=hint)
 
     def require(self, condition: Any, expected: Text = "", hint: Text = "", *, advice: Text = "") -> None:
         """`hint` is stated as a fact, so it must be true whenever the condition is false. `advice` need not be."""

@@ -37,7 +37,9 @@ def reason(diagnosis: Diagnosis, language: str, titles: Mapping[str, str]) -> Re
     elif not stop:
         facts.append((reason_words.ERROR_KIND, diagnosis.error))
     if example := diagnosis.example:
-        nothing = f"({say(words.NOTHING, language)})" if diagnosis.kind == "wrong value" and example.got else ""
+        # A doctest with no output expects nothing. A check of the kit's may just not say what it expects.
+        is_doctest = diagnosis.kind == "wrong value" and example.got and not diagnosis.hint
+        nothing = f"({say(words.NOTHING, language)})" if is_doctest else ""
         facts += [(words.CALLED, example.call), (words.EXPECTED, example.expected or nothing), (words.GOT, example.got)]
     earlier = "" if diagnosis.kind == "earlier question" else diagnosis.question
     advice = [

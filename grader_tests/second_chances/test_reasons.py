@@ -117,3 +117,9 @@ def test_a_hint_whose_mistake_was_not_seen_is_given_as_general_advice():
         diagnosis.Diagnosis("unknown", hint={"fr": "Vérifiez la boucle.", "en": "Check the loop."}), "en", {}
     )
     assert (told.cause, told.advice) == ("Your answer does not pass every test.", ["General advice: Check the loop."])
+
+
+@pytest.mark.parametrize(("hint", "expected"), [({}, ["(nothing)"]), ({"fr": "The plot differs."}, [])])
+def test_only_a_doctest_is_said_to_expect_nothing(hint, expected):
+    found = diagnosis.Diagnosis("wrong value", example=diagnosis.FailedExample("f(1)", "", "3"), hint=hint)
+    assert [value for label, value in reasons.reason(found, "en", {}).facts if label == "Expected:"] == expected

@@ -85,6 +85,21 @@ def test_leaving_out_only_empties_lines(draft, places):
         assert all(after in (before, "") or ";" in before for before, after in zip(old.lines, new.lines, strict=True))
 
 
+@pytest.mark.parametrize(
+    ("above", "below", "is_left_out"),
+    [
+        ("a = ...", "f = 2", True),
+        ("a = 1", "f = 2", False),  # that would choose the earlier answer
+        ("a = ...", "f = 0\nf += a", False),  # and that would cut the other one short
+        ("a = ...", "b = 2", False),
+    ],
+)
+def test_an_answer_that_raises_does_not_cost_another_in_its_cell(above, below, is_left_out):
+    draft = draft_of([f"{above}\na = oops()\n{below}", 'grader.check("q1")', 'grader.check("q2")'])
+    repaired, _ = left_out.failing_lines(Flow(draft, TARGETS), TARGETS, [CellError(1, 2, "NameError", "", 2)])
+    assert (repaired[0].lines[1] == "") == is_left_out
+
+
 @given(st.lists(st.text(st.sampled_from("af=( )\n\r\t:.'\"\\#%;é\x00\x0c1"), max_size=30), max_size=4))
 def test_any_text_can_be_read(sources):
     flow = Flow(draft_of(sources), TARGETS)

@@ -107,11 +107,21 @@ def _is_part_of_an_answer(flow: Flow, step: Step, revived: list[Step]) -> bool:
         return False
     is_needed = any(step in flow.trace(test).steps for test in flow.targets)
     if is_needed:
-        return flow.owner(step) is not None or bool(step.code.changes)
+        return (flow.owner(step) is not None or bool(step.code.changes)) and not _stands_apart(flow, step, revived)
     # Such as `scores.delete("x")`, on a variable of this cell that the rest of it goes on to use.
     above = _names([each for each in flow.steps[flow.start_of(step.span.cell) : step.at] if not each.code.is_import])
     used = {name for each in revived for name in each.code.reads_now}
     return step.code.may_alter(above & used) and bool(_ALTERS.match(step.text.strip()))
+
+
+def _stands_apart(flow: Flow, step: Step, revived: list[Step]) -> bool:
+    """Whether it is the whole of one answer, in a cell that goes on to another. Left out, it just stays unanswered."""
+    names = step.code.touches
+    tested = {name for target in flow.targets.values() for name in target.reads}
+    has_no_earlier_value = all(each.is_stub for name in names for each in flow.sources(name, step.at))
+    is_unused = all(names.isdisjoint(each.code.reads | each.code.touches) for each in revived)
+    goes_on = any(each.is_own and not tested.isdisjoint(each.code.binds) for each in revived)
+    return names <= tested and has_no_earlier_value and is_unused and goes_on
 
 
 def _redoes(later: Step, step: Step) -> bool:

@@ -23,6 +23,7 @@ cheapest:
             return sort(prices)[:k]
   wrong:
     no duplicates: {edit: ["list(prices)", "set(prices)"], says: duplicates}
+    empties the list: {edit: ["list(prices)", "prices"], says: changes its argument}
     ready-made sort: {code: "def cheapest(prices, k): return sorted(prices)[:k]"}
 budget:
   wrong:

@@ -129,7 +129,7 @@ PLOT_TEXTS = {
     "ylabel": Hint("Le titre de l'axe des y manque ou diffère.", "The label of the y axis is missing or differs."),
     "legend": Hint("La légende manque ou diffère.", "The legend is missing or differs."),
 }
-INSTEAD_OF = Hint("{got} au lieu de {expected}", "{got} instead of {expected}")
+INSTEAD_OF = Hint("{got}, et non {expected}", "{got} instead of {expected}")
 SERIES_COUNT = Hint("{got} tracé(s) au lieu de {expected}", "{got} series instead of {expected}")
 MISSING = Hint("il manque {item}", "{item} is missing")
 EXTRA = Hint("{item} est en trop", "{item} should not be there")

@@ -66,4 +66,5 @@ def _show(value: Any, digits: int, depth: int) -> str:
         text = " ".join(repr(value).split())
     except Exception:  # the student's own __repr__
         text = type(value).__name__
-    return re.sub(r"<(?:\w+\.)*(\w+) object at 0x\w+>", r"\1(…)", re.sub(r"<function (\S+) at 0x\w+>", r"\1", text))
+    text = re.sub(r"<function (\S+) at 0x\w+>", r"\1", text)
+    return re.sub(r"<(?:\w+\.)*(\w+) object (?:\S+ )?at 0x\w+>", r"\1(…)", text)
