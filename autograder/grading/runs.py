@@ -108,8 +108,7 @@ class _Replay:
                     can_go_on = self._set_aside(stop)
             if budget.is_spent or not can_go_on:
                 break
-        if self._judge_imported:
-            context.worker.preload_for_judges(self._judge_imported)
+        context.worker.preload_for_judges(self._judge_imported)
         return self._run
 
     def _play(self) -> None:

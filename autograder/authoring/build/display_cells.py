@@ -39,11 +39,7 @@ def display_cell(source: str, answers: Collection[str]) -> DisplayCell | None:
             if node is not tree.body[-1]:
                 return None
             names.add("_")
-        elif (
-            (isinstance(node, ast.stmt) and not isinstance(node, ast.Expr | ast.Assign | ast.For | ast.If | ast.With))
-            or (isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load))
-            or (isinstance(node, ast.keyword) and node.arg in ("out", "file", "inplace"))
-        ):
+        elif _has_an_effect(node):
             return None
         elif isinstance(node, ast.Call) and not shows(node) and not _ONLY_READS.fullmatch(ast.unparse(node.func)):
             called = ast.unparse(node.func)
@@ -54,3 +50,11 @@ def display_cell(source: str, answers: Collection[str]) -> DisplayCell | None:
             calls |= used.intersection(answers)
             names |= {name for name in used if name not in answers and not _ONLY_READS.fullmatch(name)} - {"np"}
     return DisplayCell(source, sorted(names), sorted(calls)) if calls or "plt.show" in source else None
+
+
+def _has_an_effect(node: ast.AST) -> bool:
+    if isinstance(node, ast.stmt):
+        return not isinstance(node, ast.Expr | ast.Assign | ast.For | ast.If | ast.With)
+    if isinstance(node, ast.Attribute | ast.Subscript):
+        return not isinstance(node.ctx, ast.Load)
+    return isinstance(node, ast.keyword) and node.arg in ("out", "file", "inplace")

@@ -22,7 +22,7 @@ from autograder.runtime.judge.namespace import StandIn
 from autograder.runtime.sandbox import confine
 from autograder.runtime.wire.messages import Disconnected, receive_order_with_descriptors, send_report
 
-_LARGE_LIBRARIES = frozenset({"pandas", "scipy.sparse", "sympy", "networkx"})  # of those whose values cross
+_LARGE_LIBRARIES = ("pandas", "scipy.sparse", "sympy", "networkx")  # of those whose values cross
 
 
 class JudgeServer:
@@ -70,25 +70,25 @@ class JudgeServer:
         control = socket.socket(fileno=descriptors[0])
         os.dup2(1, 2)  # what tests print goes to /dev/null
         confine.limit_resources(self._inherited + request.memory, 0)
+        absent = [name for name in _LARGE_LIBRARIES if name not in sys.modules]
         while True:
             order, descriptors = receive_order_with_descriptors(control)
             if descriptors:
                 seeds.reset()
                 link = Link(socket.socket(fileno=descriptors[0]))
             for index in order.cases:
-                absent = _LARGE_LIBRARIES - sys.modules.keys()
                 namespace = StandIn(link, self._own, self._answers, order.has_stalled)
                 outcome = testfiles.run_case(self._tests[order.test], index, namespace)
                 outcome.limit = link.limit
                 outcome.forged = link.forged
-                outcome.imported = sorted(absent & sys.modules.keys())
+                outcome.imported = [name for name in absent if name in sys.modules]
                 link.end_case()
                 send_report(control, Disconnected() if link.broken else outcome)
             link.release()
 
 
 def _import_libraries(request: ImportLibraries) -> None:
-    for name in request.names & _LARGE_LIBRARIES:
+    for name in request.names.intersection(_LARGE_LIBRARIES):
         importlib.import_module(name)
     gc.freeze()
 

@@ -60,6 +60,7 @@ class Worker:
         self._shared: dict[tuple[plan.SharedCells | str, Limits], StudentServer | None] = {}
         self._importers: dict[str, set[int]] = {}  # the notebooks that began with these imports
         self.spare_judge: Judge | None = None
+        self._judges_libraries: set[str] = set()
         with contextlib.ExitStack() as started:
             self.judges = parents.judges.spawn(ServeJudges(parents.judges_folder(bundle)), "judges' server")
             started.callback(parents.judges.end, self.judges)
@@ -105,7 +106,9 @@ class Worker:
         self.judges.ask(EndChild(judge.pid))
 
     def preload_for_judges(self, libraries: set[str]) -> None:
-        self.judges.ask(ImportLibraries(libraries))
+        if not libraries <= self._judges_libraries:
+            self._judges_libraries |= libraries
+            self.judges.ask(ImportLibraries(libraries))
 
     def close(self) -> None:
         if self.spare_judge:
