@@ -26,8 +26,9 @@ def run(arguments: Namespace) -> int:
     say(f"Wrote {students} and {assignments} to {arguments.output}.")
     if waiting := [row.student for row in totals.rows if row.percent is None]:
         say(f"No total yet, for the reason in the notes column ({len(waiting)}): {listing(waiting)}.")
-    if lacking := [row.student for row in totals.rows if row.percent is not None and None in row.grades]:
-        say(f"Missing work counts as zero; check that each has only one row ({len(lacking)}): {listing(lacking)}.")
+    if lacking := [row.student for row in totals.rows if row.percent is not None and row.notes]:
+        say(f"Missing or unreadable work counts as zero ({len(lacking)}): {listing(lacking)}.")
+        say("Check their notes, and that each of them has only one row.")
     return 0
 
 

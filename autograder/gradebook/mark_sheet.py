@@ -78,7 +78,7 @@ def import_marks(book: Gradebook, path: Path) -> Imported:
                 if [fold(cell) for cell in sheet.rows[at]] != header:
                     importer.enter_line({title: sheet.cell(at, column) for column, title in enumerate(header)})
             except InputError as error:
-                raise InputError(f"{path.name}, row {at + 1}: {error}. No mark was entered") from None
+                raise InputError(f"{path.name}, row {at + 1}: {error}. Nothing was entered from this file") from None
     used = {"", *_WHO, *map(fold, columns.RESERVED), *_REASON, *names}
     used |= {f"{name} {suffix}" for name in names for suffix in (*_COMMENT, *_REASON)}
     importer.outcome.unused = [cell for cell in sheet.header if fold(cell) not in used]
@@ -111,7 +111,7 @@ class _Importer:
         self.outcome = Imported()
 
     def enter_line(self, line: dict[str, str]) -> None:
-        if fold(_first(line, *_FILE)) == fold(columns.MAXIMA_ROW):
+        if fold(_first(line, *_WHO)) == fold(columns.MAXIMA_ROW):
             return
         cells = [(question, _read(line, question)) for question in self._table.assignment.questions]
         if not (cells := [(question, said) for question, said in cells if said != _Said()]):

@@ -63,10 +63,7 @@ def _take_typed_marks(book: Gradebook, say: Say) -> None:
     try:
         imported = mark_sheet.import_marks(book, book.folder / columns.FILE_NAME)
     except InputError as error:
-        raise InputError(
-            f"{columns.FILE_NAME} was edited, and what was typed there cannot be entered: {error}. "
-            f"Correct the file, or move it out of {book.folder}"
-        ) from None
+        raise InputError(f"the table was edited: {error}. Correct it, or move it out of {book.folder}") from None
     if imported.entered:
         say(f"Entered {counted(imported.entered, 'mark')} typed into {columns.FILE_NAME}.")
     if imported.outdated:

@@ -220,7 +220,7 @@ def test_a_slip_in_the_table_is_shown_until_it_is_put_right(serve, out):
     right = table.read_text()
     table.write_text(typed(right, rows(out)[FAY].submission.file, "essay", "two"))
     client = Client(serve(say=lambda _: None).url)
-    wait_until(lambda: client.page("overview").select("#unpublished"))
-    assert "'two' is not a mark" in client.page("overview").select_one("#unpublished").text
+    wait_until(lambda: client.page("overview").select("#unpublished p"))
+    assert "'two' is not a mark" in client.page("overview").select_one("#unpublished p").text
     table.write_text(right)
-    wait_until(lambda: not client.page("overview").select("#unpublished"))
+    wait_until(lambda: not client.page("overview").select("#unpublished p"))

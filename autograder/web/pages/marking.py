@@ -176,6 +176,7 @@ def _surroundings(visit: Visit, selection: Selection, row: Row | None, asked: _A
     rubric = visit.table.rules.rubrics[question.name]
     return {
         "progress": visit.render("marking/progress.html", selection=selection, wanted=asked.wanted),
+        "unpublished": visit.render("parts/unpublished.html"),
         "company": visit.render("marking/company.html", names=sorted(company)),
         "rubric": visit.render(
             "marking/rubric.html", question=question, rubric=rubric, items=listed_items(visit, question.name)
