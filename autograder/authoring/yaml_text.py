@@ -1,6 +1,7 @@
 """Reads the YAML that instructors write by hand."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import yaml
@@ -8,15 +9,14 @@ import yaml
 from autograder.common.errors import InputError
 
 
-class _Loader(yaml.SafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        """PyYAML would keep the last of two values without a word."""
-        seen: dict[str, str] = {}
-        for key, value in node.value:
-            text = yaml.serialize(value)
-            if isinstance(key, yaml.ScalarNode) and key.value != "<<" and seen.setdefault(key.value, text) != text:
-                raise InputError(f"`{key.value}` is given a second time on line {key.start_mark.line + 1}: keep one")
-        return super().construct_mapping(node, deep)
+def _refuse_repeats(node: yaml.Node | None, matters: Callable[[str], bool]) -> None:
+    """PyYAML keeps the last of two values without a word."""
+    seen: dict[str, str] = {}
+    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+        name, text = str(key.value), yaml.serialize(value)
+        if seen.setdefault(name, text) != text and matters(name):
+            raise InputError(f"`{name}` is given a second time on line {key.start_mark.line + 1}: keep one")
+        _refuse_repeats(value, matters)
 
 
 def with_plain_spaces(text: str) -> str:
@@ -24,9 +24,12 @@ def with_plain_spaces(text: str) -> str:
     return re.sub(r"(?m)^[\w \xa0-]+:\xa0?", lambda key: key[0].replace("\xa0", " "), text)
 
 
-def load_yaml(text: str) -> Any:
+def load_yaml(text: str, matters: Callable[[str], bool] = lambda key: key != "<<") -> Any:
+    """`matters` says of a key whether it must not be given two values."""
+    text = with_plain_spaces(text)
     try:
-        return yaml.load(with_plain_spaces(text), _Loader)
+        _refuse_repeats(yaml.compose(text, yaml.SafeLoader), matters)
+        return yaml.safe_load(text)
     except yaml.MarkedYAMLError as error:
         line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
         advice = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else "put text in 'single quotes'"

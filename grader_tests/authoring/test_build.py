@@ -205,7 +205,7 @@ def test_all_problems_come_in_one_run_and_earlier_output_stays(tmp_path):
 
 def test_what_cannot_leak_or_change_a_score_is_a_note(tmp_path):
     text = BASE.replace(
-        "tests: {", "author: Ada\ngenerate: {assignment_name: hw, course_id: 1, assignment_id: 2}\ntests: {"
+        "tests: {", "author: Al\nauthor: Ada\ngenerate: {assignment_name: hw, course_id: 1, assignment_id: 2}\ntests: {"
     )
     text = text.replace("area 2", "area 2 topic: squares").replace(
         "#%% question", "#%% raw\n#%% code\nint('x')\n#%% question"

@@ -48,7 +48,7 @@ _FORMS: dict[str, tuple[Any, str]] = {
 
 
 def parse_settings(text: str) -> Settings:
-    config = load_yaml(text) or {}
+    config = load_yaml(text, matters=_WEIGHTY.__contains__) or {}
     if not isinstance(config, dict):
         raise InputError("its settings must be lines of the form `key: value`, with a space after the colon")
     return config
