@@ -16,6 +16,7 @@ from autograder.common.errors import InputError
 from autograder.gradebook import policy_file
 from autograder.lms.hand_ins import read_hand_ins, with_members
 from autograder.lms.people import Directory
+from autograder.lms.systems import read_grade_file
 from autograder.model.submission import Submission
 
 if TYPE_CHECKING:
@@ -62,9 +63,10 @@ class Deadline:
             # By its text alone, since OUT may not exist yet. An absolute path stays as it is.
             name = self.settings.moodle_worksheet
             self.worksheet = Path(os.path.normpath(folder.resolve() / name)) if name else None
-            self._hand_ins = read_hand_ins(self.worksheet, submissions) if self.worksheet else {}
-            if self.worksheet and (self.settings.extensions or self.settings.submitted):
-                submissions = with_members(self.worksheet, submissions)
+            file = read_grade_file(self.worksheet, None, "") if self.worksheet else None
+            self._hand_ins = read_hand_ins(file, submissions) if file else {}
+            if file and (self.settings.extensions or self.settings.submitted):
+                submissions = with_members(file, submissions)
             self.extensions = self._by_submission(self.settings.extensions, submissions)
             self._submitted = self._by_submission(self.settings.submitted, submissions)
 

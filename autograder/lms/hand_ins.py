@@ -1,19 +1,16 @@
 """Times, extensions and drafts, from a grade file that tells them."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from autograder.common.errors import InputError
-from autograder.lms.interface import HandIn
-from autograder.lms.systems import read_grade_file
+from autograder.lms.interface import GradeFile, HandIn
 from autograder.model.submission import Student, Submission
 
 
-def read_hand_ins(path: Path, submissions: list[Submission]) -> dict[str, HandIn]:
+def read_hand_ins(file: GradeFile, submissions: list[Submission]) -> dict[str, HandIn]:
     """By submission. A team gets the latest extension of its members."""
-    file = read_grade_file(path, None, "")
     if not (told := file.lms.hand_ins(file)):
-        raise InputError(f"{path.name} has no column Last modified (submission): use the worksheet as Moodle gave it")
+        raise InputError(f"{file.sheet.name} has no column Last modified (submission): use it as Moodle gave it")
     roster, found = file.roster(), {}
     for submission in submissions:
         if members := [told[person] for person in roster.match(submission)[0]]:
@@ -25,9 +22,9 @@ def read_hand_ins(path: Path, submissions: list[Submission]) -> dict[str, HandIn
     return found
 
 
-def with_members(path: Path, submissions: list[Submission]) -> list[Submission]:
+def with_members(file: GradeFile, submissions: list[Submission]) -> list[Submission]:
     """A download gives no addresses, and only the name of a team. The grade file tells the rest."""
-    roster = read_grade_file(path, None, "").roster()
+    roster = file.roster()
 
     def members(submission: Submission) -> list[Student]:
         people = roster.match(submission)[0]
