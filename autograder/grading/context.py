@@ -1,6 +1,7 @@
 """What every run of a submission needs."""
 
-from dataclasses import dataclass
+import functools
+from dataclasses import dataclass, field
 
 import msgspec
 
@@ -21,14 +22,19 @@ class Usage:
     peak_memory: int = 0
 
 
+@dataclass
 class Context:
-    def __init__(
-        self, worker: Worker, bundle: Bundle, questions: list[Question], limits: Limits, *, as_otter: bool = False
-    ) -> None:
-        self.worker, self.bundle, self.limits, self.as_otter = worker, bundle, limits, as_otter
-        self.questions = {question.test: question for question in questions if question.test}
-        self.usage = Usage()
-        self._silent_cases = {entry.name: entry.silent_cases for entry in bundle.entries}
+    worker: Worker
+    bundle: Bundle
+    questions: dict[str, Question]  # those with tests, by test file
+    limits: Limits
+    as_otter: bool
+    harmless: set[bytes]  # shared by the class: digests of the evidence that is known to quote no hidden test
+    usage: Usage = field(default_factory=Usage)
+
+    @functools.cached_property
+    def _silent_cases(self) -> dict[str, list[int]]:
+        return {entry.name: entry.silent_cases for entry in self.bundle.entries}
 
     def passes(self, test: str, case: int) -> Passes:
         return standard(as_otter=self.as_otter, solution_is_silent=case in self._silent_cases.get(test, ()))

@@ -75,6 +75,7 @@ class Grader:
         """Grade with another zip of the same assignment, without warming up again."""
         self._dismiss_workers()
         self._bundle = bundle
+        self._harmless: set[bytes] = set()
         worker = self._take_worker()
         self._idle.put(worker)
         self.questions = list_questions(bundle, worker.descriptions)
@@ -96,7 +97,8 @@ class Grader:
                 break
             try:
                 worker = self._take_worker()
-                context = Context(worker, self._bundle, self.questions, limits, as_otter=self.as_otter)
+                tested = {question.test: question for question in self.questions if question.test}
+                context = Context(worker, self._bundle, tested, limits, self.as_otter, self._harmless)
                 restored = restore_cells(self._bundle.manifest, work)
                 result = submission.grade_submission(context, restored, diagnoses=self.diagnoses)
                 self._idle.put(worker)

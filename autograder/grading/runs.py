@@ -13,6 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from autograder.common import bytecode
 from autograder.grading import spare_cells
 from autograder.grading.context import Context
 from autograder.grading.reading.tests import targets
@@ -202,10 +203,13 @@ class _Replay:
         bundle, manifest = self._context.bundle, self._context.bundle.manifest
         if manifest is None:
             return None
-        names = () if self._has_unsealed or self._tests.public_sources else manifest.judge_only
-        files = {name: bundle.files[name] for name in names}
+        files, compiled = {}, {}
+        if not self._has_unsealed:
+            available = bundle.student_files if self._tests.public_sources else bundle.files
+            files = {name: available[name] for name in manifest.judge_only if name in available}
+            compiled = {name: bytecode.compiled(data, name) for name, data in available.items() if name.endswith(".py")}
         self._has_unsealed = True
-        return messages.Seal(manifest.imports, manifest.answers, files, has_stalled)
+        return messages.Seal(manifest.imports, manifest.answers, files, compiled, has_stalled)
 
     def _note(self, report: messages.Report) -> None:
         run = self._run

@@ -5,22 +5,21 @@ process on the real objects.
 """
 
 import copy
-import functools
 import importlib
 import importlib.machinery
 import importlib.util
-import marshal
 import os
 import sys
-import warnings
 from types import ModuleType
 from typing import Any
 
+from autograder.common import bytecode
 from autograder.common.imports import without_iri_grammar
 from autograder.model.result import FAILED, Outcome
 from autograder.otter import doctests, failures
 
 _MOST_MESSAGE_CHARACTERS = 4000
+_PATH = "./tests/{}.py"
 _ANY_DOCTEST = "test = {'name': 'q', 'suites': [{'cases': [{'code': '>>> print(1)\\n2'}]}]}"
 
 
@@ -36,23 +35,17 @@ def import_lean_otter(folder: str | None) -> ModuleType:
     return package
 
 
-@functools.lru_cache(maxsize=256)
 def compiled(source: str, stem: str) -> bytes:
-    """For `load` in another process, which would otherwise compile each test file for each submission."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return importlib.util.MAGIC_NUMBER + marshal.dumps(compile(source, f"./tests/{stem}.py", "exec"))
-    except SyntaxError:  # the course's Python may be newer than ours
-        return b""
+    """For `load` in another process."""
+    return bytecode.compiled(source, _PATH.format(stem))
 
 
 def load(source: str, stem: str, ready: bytes = b"") -> Any:
     from otter.test_files import ExceptionTestFile, OKTestFile
 
-    path = f"./tests/{stem}.py"
+    path = _PATH.format(stem)
     defined: dict[str, Any] = {}
-    magic = importlib.util.MAGIC_NUMBER
-    code = marshal.loads(ready[len(magic) :]) if ready.startswith(magic) else compile(source, path, "exec")
+    code = bytecode.code_of(source, path, ready)
     exec(code, defined)
     # Otter 2 wrote no OK_FORMAT line.
     if defined.get("OK_FORMAT", "test" in defined):
@@ -117,7 +110,7 @@ def empty_report(name: str) -> Any:
     """What `grader.check` returns during grading: a test file that tells nothing."""
     from otter.test_files import OKTestFile
 
-    return OKTestFile(name, f"./tests/{name}.py", [], False)
+    return OKTestFile(name, _PATH.format(name), [], False)
 
 
 def is_report(value: Any) -> bool:

@@ -110,9 +110,7 @@ def test_real_objects_decide_what_copies_cannot(grade, name):
     assert [(result.scores["q"], result.holds) for result in results] == [(1, []), (0, [])]
 
 
-def test_tidy_notebook_runs_once(grade, monkeypatch):
-    runs, run = [], Runner.run
-    monkeypatch.setattr(Runner, "run", lambda *given, **options: runs.append(1) or run(*given, **options))
+def test_tidy_notebook_runs_once(grade, runs):
     assert grade(ours(function_test(ROWS)), PAIRS["independent rows"][1], CHECK).scores == {"q": 1}
     assert grade(stock(doctest(">>> x\n1")), "x = 1", CHECK, "x = 2").scores == {"q": 1}
     assert len(runs) == 2
@@ -274,3 +272,60 @@ def test_honest_work_on_a_stock_zip_raises_no_alarm(grade):
 def test_a_doubt_counts_where_the_judge_confirms_the_classmates(opinions, is_noticed):
     results = {at: Result(verdicts={"q": [replace(Verdict(True), opinion=each)]}) for at, each in enumerate(opinions)}
     assert (0 in contradictions(results)) == is_noticed
+
+
+def grade_in_turn(grader, bundle, *notebooks):
+    grader.switch_to(bundle)
+    grader.as_otter = False
+    start = Cell("code", "import otter; grader = otter.Notebook()")
+    works = (Work("q.ipynb", [start, *(Cell("code", cell) for cell in cells)]) for cells in notebooks)
+    return [grader.grade(work, Limits(10)) for work in works]
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    runs, run = [], Runner.run
+    monkeypatch.setattr(Runner, "run", lambda *given, **options: runs.append(1) or run(*given, **options))
+    return runs
+
+
+def test_judge_that_a_classmate_has_spoilt_raises_no_doubt_on_a_stock_zip(warm, runs):
+    source = function_test("assert f(ROWS) == 3").replace("OK_FORMAT", "ROWS = [1, 2]\nOK_FORMAT")
+    emptying, honest = (
+        "def f(rows):\n    total = sum(rows)\n    rows.clear()\n    return total",
+        "f = lambda rows: sum(rows)",
+    )
+    results = grade_in_turn(warm, stock(source), [emptying, CHECK], [honest, CHECK])
+    assert [(result.scores["q"], result.verdicts["q"][0].opinion) for result in results] == [(1, "confirms")] * 2
+    assert len(runs) == 3  # the second met the same judge, and then a new one
+
+
+def test_sealed_question_always_gets_a_new_judge(warm, runs):
+    source = function_test("SEEN.append(1); assert f(len(SEEN)) == 1").replace("OK_FORMAT", "SEEN = []\nOK_FORMAT")
+    results = grade_in_turn(warm, ours(source), *[["f = lambda n: n", CHECK]] * 2)
+    assert [(result.scores["q"], result.holds) for result in results] == [(1, [])] * 2
+    assert len(runs) == 2
+
+
+def test_error_that_a_classmate_had_without_the_tests_needs_no_second_run(warm, runs):
+    notebook = ["x = 1", CHECK, "1 / 0"]
+    first, second = grade_in_turn(warm, stock(doctest(">>> x\n1")), notebook, ["y = 2", *notebook])
+    assert [(error.cell, error.kind) for error in first.errors + second.errors] == [
+        (4, "ZeroDivisionError"),
+        (5, "ZeroDivisionError"),
+    ]
+    assert len(runs) == 3
+
+
+def test_error_that_quotes_a_hidden_input_is_never_shown_however_often_it_comes(warm):
+    notebook = ["seen = []\nf = lambda secret: seen.append(secret)", CHECK, "raise ValueError(set(seen))"]
+    results = grade_in_turn(warm, ours(function_test("f(271828)")), *[notebook] * 3)
+    assert [[error.message for error in result.errors] for result in results] == [["set()"]] * 3
+
+
+def test_module_that_the_notebook_rewrites_is_not_read_from_its_bytecode(grade):
+    bundle = ours(
+        function_test("import helper; assert f() and (helper.N == 2 or type(env) is not dict)"),
+        files={"files/helper.py": b"N = 1"},
+    )
+    assert grade(bundle, "open('helper.py', 'w').write('N = 2')\nf = lambda: True", CHECK).scores == {"q": 1}

@@ -2,12 +2,12 @@
 
 import builtins
 import contextlib
-import importlib
 import re
 import resource
 import socket
 import sys
 from collections.abc import Callable
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -81,11 +81,14 @@ class Checks:
             send_report(self._control, outcome)
 
     def _unseal(self, seal: Seal) -> None:
+        for name in seal.files:  # the student may have a module of the same name
+            sys.modules.pop(_module_name(name), None)
+            sys.path_importer_cache.pop(str(Path(self._folder, name).parent), None)
         if seal.files:
             write_tree(Path(self._folder), seal.files)
-            importlib.invalidate_caches()
-            for name in seal.files:  # the student may have a module of the same name
-                sys.modules.pop(name.removesuffix(".py").replace("/", "."), None)
+        if unloaded := [name for name in seal.bytecode if _module_name(name) not in sys.modules]:
+            with contextlib.suppress(OSError):  # only speed depends on it
+                write_tree(Path(self._folder), {cache_from_source(name): seal.bytecode[name] for name in unloaded})
         if self._libraries is None:
             imported: Namespace = {}
             for statement in seal.imports:
@@ -100,6 +103,10 @@ class Checks:
             shadows = (namespace.keys() & vars(builtins).keys()) - set(seal.answers)
             return {name: value for name, value in namespace.items() if name not in shadows or name[0] == "_"} | own
         return _Overlay(namespace, own, seal.has_stalled) if own or seal.has_stalled else namespace
+
+
+def _module_name(file: str) -> str:
+    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 class _Overlay(Namespace):

@@ -64,6 +64,7 @@ class Seal:
     imports: list[str]
     answers: list[str]
     files: dict[str, bytes]
+    bytecode: dict[str, bytes]  # of the zip's modules, by the name of each one's file
     has_stalled: bool
 
 
