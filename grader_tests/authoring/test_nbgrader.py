@@ -181,7 +181,10 @@ def test_files_that_the_course_keeps_back_are_not_handed_out(tmp_path, config):
 
 @pytest.mark.parametrize(
     ("config", "message"),
-    [("c.ClearHiddenTests.begin_test_delimeter = START", "computes `begin_test"), ("c.x = (", "not valid Python")],
+    [
+        ("c.ClearHiddenTests.begin_test_delimeter = START", "computes `begin_test"),
+        ("c.CourseDirectory.ignore = (", "not valid Python"),
+    ],
 )
 def test_settings_that_cannot_be_read_are_refused(tmp_path, config, message):
     """With the default delimiters, the course's hidden tests would be handed out."""

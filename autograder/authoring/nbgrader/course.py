@@ -123,9 +123,12 @@ def _is_named(path: Path, text: str) -> bool:
 
 def _assignments(path: Path) -> Iterator[tuple[str, ast.expr]]:
     """To the settings that we know. Adding to a list counts too."""
+    source = path.read_bytes() if path.is_file() else b""
     try:
-        nodes = ast.walk(ast.parse(path.read_bytes() if path.is_file() else ""))
+        nodes = ast.walk(ast.parse(source))
     except (SyntaxError, ValueError) as error:
+        if not re.search(rb"(?m)^[^#\n]*(?:_delimeter|\.ignore|\.include)\b", source):
+            return  # nbgrader too goes on without it
         raise InputError(f"{path} is not valid Python ({error}): correct it, or save it as UTF-8") from None
     names = {each.name for each in fields(Settings)}
     for node in nodes:
