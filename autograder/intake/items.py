@@ -117,7 +117,7 @@ def zip_items(item: Item, opened: contextlib.ExitStack) -> list[Item]:
     for (name, entry), parts in zip(named, paths, strict=True):
         if not parts:
             continue
-        item = Item(parts, entry.file_size, functools.partial(_member_chunks, archive, entry))
+        member = Item(parts, entry.file_size, functools.partial(_member_chunks, archive, entry))
         if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
             items.append(Item(parts, refusal="a path in the archive points outside it"))
         elif len(parts) > _MOST_FOLDER_DEPTH or any(len(part.encode()) > 255 or "\0" in part for part in parts):
@@ -129,11 +129,11 @@ def zip_items(item: Item, opened: contextlib.ExitStack) -> list[Item]:
         ):
             items.append(Item(parts, is_junk=True))
         elif stat.S_ISLNK(entry.external_attr >> 16):
-            target = item.read().decode(errors="replace") if entry.file_size < 4096 else "/"
+            target = member.read().decode(errors="replace") if entry.file_size < 4096 else "/"
             escapes = posixpath.normpath(posixpath.join(*parts[:-1], target)).startswith(("/", ".."))
             items.append(Item(parts, refusal="a link in the archive points outside it" * escapes, is_junk=not escapes))
         else:
-            items.append(item)
+            items.append(member)
     return items
 
 

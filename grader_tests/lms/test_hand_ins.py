@@ -9,6 +9,7 @@ from autograder.common.errors import InputError
 from autograder.lms.hand_ins import read_hand_ins
 from autograder.lms.interface import HandIn
 from autograder.lms.moodle.files import Moodle
+from autograder.lms.systems import read_grade_file
 
 RECORDED = Path(__file__).parent / "recorded"
 NAMES = ("Ada Exemple", "Zoé DArc", "Bob Roy", "Sam Li", "Dia Brouillon")
@@ -16,7 +17,7 @@ NAMES = ("Ada Exemple", "Zoé DArc", "Bob Roy", "Sam Li", "Dia Brouillon")
 
 def hand_ins(path, folders):
     claims = Moodle().claims(dict.fromkeys(f"{folder}_assignsubmission_file" for folder in folders), "")
-    return list(read_hand_ins(path, [claim.submission for claim in claims]).values())
+    return list(read_hand_ins(read_grade_file(path, None, ""), [claim.submission for claim in claims]).values())
 
 
 def october(day, hour=23, minute=59):
