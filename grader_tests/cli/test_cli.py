@@ -27,7 +27,7 @@ from support import run, zipped
         ("grade -a good.zip in -o out --python nothing", "not a working Python"),
         ("grade -a good.zip in -o out --deadline gone.toml", "gone.toml"),
         ("build", "no master"),
-        ("build text.zip", "not a notebook"),
+        ("build text.zip", "not a valid notebook"),
         ("export out --into a.csv -o b.csv", "no gradebook in out"),
         ("mark out", "no gradebook in out"),
         ("new 1!", "cannot name"),
