@@ -15,8 +15,8 @@ from tqdm import tqdm
 import autograder
 from autograder.common import errors
 from autograder.common.errors import InputError
-from autograder.common.text import fold, storable
-from autograder.gradebook import columns, deadline, log, policy_file, schema, scoring, store
+from autograder.common.text import Say, fold, storable
+from autograder.gradebook import columns, deadline, log, partners, policy_file, schema, scoring, store
 from autograder.gradebook.grades import GradeTable
 from autograder.gradebook.log import Topic
 from autograder.gradebook.register import Registered, register
@@ -33,7 +33,6 @@ from autograder.views import changes, publish
 from autograder.views.changes import Change
 from autograder.views.outputs import Outputs
 from autograder.workflows.exclusive import exclusive
-from autograder.workflows.placing import PARTNERS
 
 if TYPE_CHECKING:
     from autograder.grading.cluster import Cluster
@@ -42,10 +41,11 @@ if TYPE_CHECKING:
 _LOCK = ".grade.lock"
 _OUR_FILES = (
     *(store.FILE_NAME, f"{store.FILE_NAME}-journal", schema.BACKUP_NAME, errors.LOG_NAME),
-    *(columns.FILE_NAME, changes.FILE_NAME, deadline.FILE_NAME, scoring.FILE_NAME, PARTNERS),
+    *(columns.FILE_NAME, changes.FILE_NAME, deadline.FILE_NAME, scoring.FILE_NAME, partners.FILE_NAME),
     *(*publish.REPORTS, *publish.FOLDERS, *publish.LOCKS, policy_file.LOCK, _LOCK),
 )
 _ZIP = log.Topic("digest of the zip", str)
+_TESTS = Topic("digests of the tests", set[str])
 _NAME = Topic("name", str)
 _REMEMBERED = Topic("options", dict[str, int | float | str])
 _REMEMBERED_OPTIONS: dict[str, Callable[[Any], str]] = {  # each with how it is typed
@@ -54,7 +54,6 @@ _REMEMBERED_OPTIONS: dict[str, Callable[[Any], str]] = {  # each with how it is 
     "memory": lambda size: f"{size / MEGABYTE:g}M",
     "python": str,
 }
-Say = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -118,6 +117,7 @@ def grade_class(zip_path: Path, paths: Sequence[Path], out: Path, options: Optio
             book.add(log.PASSED_OVER, registered.passed_over)
             _remember(book, options)
             book.add(_ZIP, bundle.digest)
+            book.add(_TESTS, _test_digests(bundle))
         try:
             graded = _grade_pending(book, bundle, environment, options, say, [zip_path, out, *paths])
         except Exception:
@@ -161,6 +161,16 @@ def _require_same_assignment(book: Gradebook, bundle: Bundle, options: Options) 
                 f"{book.folder} holds the grades of {names[0]}, and this is another zip, with no name: "
                 f"pass `-n {names[0]}` if it corrects that assignment, or choose another -o"
             )
+        before = book.get(_TESTS) or set()
+        if not names and not given and len(before) > 1 and before.isdisjoint(_test_digests(bundle)):
+            raise InputError(
+                f"{book.folder} was graded with a zip that has no test in common with this one: "
+                "pass `-n NAME` if it corrects that assignment, or choose another -o"
+            )
+
+
+def _test_digests(bundle: Bundle) -> set[str]:
+    return {hashlib.sha256(source.encode()).hexdigest()[:16] for source in bundle.tests.values()}
 
 
 def _with_remembered(book: Gradebook, options: Options, say: Say) -> Options:

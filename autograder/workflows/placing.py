@@ -14,7 +14,6 @@ from autograder.lms.people import Person, Roster
 from autograder.views.overview import class_warnings
 from autograder.views.publish import publish
 
-PARTNERS = partners.FILE_NAME
 _DRAFT = "a draft that was never submitted; to grade it all the same, pass --allow-drafts"
 
 

@@ -5,6 +5,7 @@ import pytest
 from autograder import api
 from autograder.common.errors import InputError
 from autograder.model.result import Hold, Result
+from support import members_of, zipped
 
 
 @pytest.fixture(autouse=True)
@@ -41,3 +42,17 @@ def test_part_of_a_name_brings_a_suggestion(room):
 def test_the_autograder_zip_is_nobodys_work(room):
     graded = room.grade("autograder.zip", "in")
     assert (len(graded.table.rows), graded.intake.passed_over) == (1, [("autograder.zip", "the grader's own file")])
+
+
+def test_an_unnamed_zip_with_no_test_in_common_is_another_assignments(room):
+    room.out = room.folder / "unnamed"
+    for corrected in ("", "second"):
+        room.rebuild(stock=True, generous=corrected)
+        room.grade()
+    members = members_of(room.zip.read_bytes())
+    room.zip.write_bytes(
+        zipped({name: data + b"\n# lab 2" * name.startswith("tests/") for name, data in members.items()})
+    )
+    with pytest.raises(InputError, match="no test in common"):
+        room.grade()
+    assert room.grade(name="lab1").graded_now == 1
