@@ -1,6 +1,8 @@
 """What makes grading fast changes nothing that a notebook or a test can see."""
 
 import json
+import subprocess
+import sys
 import textwrap
 from dataclasses import replace
 
@@ -190,6 +192,35 @@ def starting_alike(grader, module, start, **config):
 def test_imports_are_shared_from_the_second_notebook_that_starts_with_them(grader):
     start = ["import otter\ngrader = otter.Notebook('a.ipynb')", "%matplotlib inline\nfrom helper import *\nx = 1"]
     assert starting_alike(grader, NOTES_ITS_PROCESS, start) == [False, True, True]
+
+
+def test_other_library_is_loaded_once_and_stays_hidden_until_its_import():
+    # What was made before the fork is frozen, and so is not listed.
+    show = "import gc, tomlkit\nraise ValueError(hidden, all(each is not tomlkit for each in gc.get_objects()), mine)"
+    start = "hidden = 'tomlkit' not in sys.modules\nfrom autograder import mine"
+    with Grader(course(), current_environment(), ["tomlkit"]) as grader:
+        seen = [
+            grade(grader, f"{start}  # {number}", more, show, **{"autograder.py": b"mine = 1"}).errors[0].message
+            for number, more in enumerate(["", "", "import os; os.environ['TOML'] = '1'"])
+        ]
+    assert seen == ["(True, False, 1)", "(True, True, 1)", "(True, False, 1)"]
+
+
+@pytest.mark.parametrize(
+    ("library", "is_harmless"),
+    [
+        ("import pandas, numpy", True),
+        ("import numpy; numpy.set_printoptions(precision=2)", False),
+        ("import pandas; pandas.set_option('display.max_rows', 3)", False),
+        ("import pandas; pandas.DataFrame.tidy = len", False),
+        ("import random; random.seed(1)", False),
+    ],
+)
+def test_library_that_changes_a_setting_is_not_preloaded(tmp_path, library, is_harmless):
+    (tmp_path / "library.py").write_text(library)
+    code = "from autograder.runtime.student import other_libraries as o; print(o.preload(['library'], ['pandas']))"
+    told = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert told.stdout == f"{is_harmless}\n"
 
 
 def test_import_that_seeds_is_not_shared(grader):

@@ -16,7 +16,7 @@ from contenders import BIN, timed
 
 _SAMPLE, _FLOOR_SAMPLE, _ROUNDS = 8, 100, 3
 _RELEASE = "4245a79"
-_HEADER = ("Work", "Ours", "Otter", "nbgrader", "Floor", "Floor, no tests", "Otter ÷ ours", "Ours ÷ floor")
+_HEADER = ("Work", "Ours", "Otter", "Floor", "nbgrader", "Otter ÷ ours", "Ours ÷ floor")
 _Maker = Callable[..., tuple[Path, list[Path]]]
 
 
@@ -35,26 +35,43 @@ def workshop(folder: Path, count: int | None) -> None:
     _side_by_side(folder, count or 200, {"Workshop": partial(classes.course_class, name=classes.WORKSHOP)})
 
 
+def course(zip_path: Path, notebooks_folder: Path, folder: Path, count: int | None) -> None:
+    """Anyone's assignment, whose libraries must be installed beside ours. `count` is the number of rounds."""
+    shutil.copytree(notebooks_folder, folder / "class")
+    notebooks = sorted((folder / "class").glob("*/*.ipynb"))
+    rounds = [_round(folder, zip_path, notebooks, _FLOOR_SAMPLE // 2) for _ in range(count or _ROUNDS)]
+    ours, otter, floor = columns = list(zip(*rounds, strict=True))
+    times = ", ".join(f"{1000 * statistics.median(column):.0f} ms" for column in columns)
+    ratios = f"Otter ÷ ours: {_ratio(otter, ours, 1)}; ours ÷ floor: {_ratio(ours, floor, 2)}"
+    print(f"Ours, Otter and the floor: {times}. {ratios}")
+
+
 def _side_by_side(folder: Path, count: int, works: dict[str, _Maker]) -> None:
     print(f"Median time per submission, in a class of {count}:\n| {' | '.join(_HEADER)} |\n{'|---' * len(_HEADER)}|")
     for number, (label, make) in enumerate(works.items()):
         here = folder / str(number)
         zip_path, notebooks = make(here, count=count)
         # A shared machine's speed drifts, so the contenders take turns and each round gives its own ratios.
-        rounds = [_round(here, zip_path, notebooks) for _ in range(_ROUNDS)]
-        ours, otter, _, floor, _ = columns = list(zip(*rounds, strict=True))
+        rounds = [
+            (
+                *_round(here, zip_path, notebooks, _FLOOR_SAMPLE),
+                contenders.nbgrader_pool(zip_path, notebooks[:_SAMPLE]),
+            )
+            for _ in range(_ROUNDS)
+        ]
+        ours, otter, floor, _ = columns = list(zip(*rounds, strict=True))
         times = " | ".join(f"{1000 * statistics.median(column):.0f} ms" for column in columns)
         print(f"| {label} | {times} | {_ratio(otter, ours, 1)} | {_ratio(ours, floor, 2)} |", flush=True)
 
 
-def _round(folder: Path, zip_path: Path, notebooks: list[Path]) -> tuple[float, ...]:
+def _round(folder: Path, zip_path: Path, notebooks: list[Path], floor_sample: int) -> tuple[float, float, float]:
+    """Seconds for each submission: ours, Otter's and the floor's."""
     shutil.rmtree(folder / "out", ignore_errors=True)
-    floor = contenders.floor(zip_path, notebooks[:_FLOOR_SAMPLE], with_tests=True)
+    floor = contenders.floor(zip_path, notebooks[:floor_sample])
     ours = contenders.ours(zip_path, folder / "class", folder / "out").seconds / len(notebooks)
     otter, stock = contenders.otter_pool(zip_path, notebooks[:_SAMPLE])
     _require_same_scores(folder, dict(zip(notebooks, stock, strict=False)))
-    nbgrader = contenders.nbgrader_pool(zip_path, notebooks[:_SAMPLE])
-    return ours, otter, nbgrader, floor, contenders.floor(zip_path, notebooks[:_FLOOR_SAMPLE], with_tests=False)
+    return ours, otter, floor
 
 
 def _ratio(above: Sequence[float], below: Sequence[float], digits: int) -> str:

@@ -84,10 +84,10 @@ def nbgrader_pool(zip_path: Path, notebooks: list[Path]) -> float:
     return _in_warm_pool(partial(_nbgrader_execute, zip_path), notebooks)[0]
 
 
-def floor(zip_path: Path, notebooks: list[Path], *, with_tests: bool) -> float:
+def floor(zip_path: Path, notebooks: list[Path]) -> float:
     """Seconds per submission for the same cells in a warm, unconfined fork, with no figure drawn."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _silence) as pool:
-        return pool.submit(_floor, zip_path, notebooks, with_tests).result()
+        return pool.submit(_floor, zip_path, notebooks).result()
 
 
 def _silence() -> None:
@@ -121,7 +121,7 @@ def _nbgrader_execute(zip_path: Path, notebook: Path) -> None:
         Execute(timeout=600).preprocess(nbformat.read(notebook, 4), {"metadata": {"path": folder}})
 
 
-def _floor(zip_path: Path, notebooks: list[Path], with_tests: bool) -> float:
+def _floor(zip_path: Path, notebooks: list[Path]) -> float:
     from autograder.otter import testfiles
     from autograder.runtime.student import adapters
     from autograder.runtime.student.shell import create_shell
@@ -138,7 +138,7 @@ def _floor(zip_path: Path, notebooks: list[Path], with_tests: bool) -> float:
         adapters.install(testfiles.import_lean_otter(None))
         tests = {path.stem: testfiles.load(path.read_text(), path.stem) for path in Path("tests").glob("*.py")}
         shell = create_shell()
-        adapters.begin(lambda name, _: tests[name].run(shell.user_ns) if with_tests else None, [])
+        adapters.begin(lambda name, _: tests[name].run(shell.user_ns), [])
         for source in cells[0]:
             shell.run_cell(source)
         if plt := sys.modules.get("matplotlib.pyplot"):

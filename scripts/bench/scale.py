@@ -46,6 +46,22 @@ def commands(folder: Path, count: int | None) -> None:
     print(f"| One of 50 MB | {_each_command(zip_path, folder / 'large')} |")
 
 
+def cluster(folder: Path, count: int | None) -> None:
+    """A Dask cluster on this machine, beside the local pool."""
+    from distributed import LocalCluster
+
+    zip_path, notebooks = classes.course_class(folder, classes.LAB, count or 200)
+    with LocalCluster(n_workers=contenders.WORKERS, threads_per_worker=1, dashboard_address=None) as dask:
+        for path in (notebooks[0].parent, folder / "class"):
+            local, remote = folder / f"{path.name}-local", folder / f"{path.name}-dask"
+            here = contenders.ours(zip_path, path, local).seconds
+            grade = ("grade", "-a", zip_path, path, "-o", remote, "--scheduler", dask.scheduler_address)
+            there = timed(_AUTOGRADER, *grade).seconds
+            if (rows := contenders.our_rows(local)) != contenders.our_rows(remote):
+                raise SystemExit("the cluster's table differs from the local one")
+            print(f"{len(rows)} submissions: {here:.1f} s here, {there:.1f} s through Dask", flush=True)
+
+
 def soak(folder: Path, count: int | None) -> None:
     zip_path, notebooks = classes.course_class(folder, classes.LAB, count or 1000)
     cases = yaml.safe_load((classes.ROOT / "grader_tests/cases/code.yaml").read_text()).values()

@@ -34,9 +34,10 @@ class ServeStudents:
 
 @dataclass
 class ShareCells:
-    """Fork a server that runs these cells first, and that stops if they cannot be shared."""
+    """Fork a server that runs these cells and preloads these libraries, and that stops if they cannot be shared."""
 
     notebook: RunNotebook
+    libraries: tuple[str, ...]
     home: str
     memory: int
     seconds: float

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 
+import autograder
 from autograder.runtime.forks.requests import Setup, StartStudent
 from autograder.runtime.forks.server import Role
 from autograder.runtime.sandbox import confine, libc, selftest
@@ -29,7 +30,13 @@ def move_in(home: str) -> None:
     os.chdir(os.path.join(home, "work"))
     os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR", sitecustomize.FOLDER_VARIABLE), home))
     tempfile.tempdir = home
-    if os.path.exists("autograder.py") or os.path.isdir("autograder"):  # some courses call their helper that
+    free_our_name()
+
+
+def free_our_name() -> None:
+    """Some courses call their helper `autograder`."""
+    is_taken = os.path.exists("autograder.py") or os.path.isdir("autograder")
+    if is_taken and sys.modules.get("autograder") is autograder:
         del sys.modules["autograder"]
 
 

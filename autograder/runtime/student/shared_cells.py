@@ -1,9 +1,11 @@
 """A fork server that has run the start of a notebook, for the submissions that start in the same way.
 
 That start is either the handout's first cells, which come from the zip, or nothing but imports (see `first_imports`).
-It runs confined, and must leave nothing that a fork would lose or that two students would share.
+Libraries that those notebooks import later are loaded too. All this runs confined, and must leave nothing that a fork
+would lose or that two students would share.
 """
 
+import contextlib
 import gc
 import os
 import re
@@ -17,7 +19,7 @@ from autograder.runtime import seeds
 from autograder.runtime.forks import server
 from autograder.runtime.forks.requests import Ping, Setup, ShareCells, StartStudent
 from autograder.runtime.sandbox import confine
-from autograder.runtime.student import entry
+from autograder.runtime.student import entry, other_libraries
 from autograder.runtime.student.session import Session
 from autograder.runtime.wire.messages import RunNotebook
 
@@ -35,7 +37,7 @@ def serve(setup: Setup, request: ShareCells, connection: socket.socket) -> None:
     entry.move_in(home)
     session = Session(notebook, home)
     signal.setitimer(signal.ITIMER_REAL, request.seconds)
-    if not _runs_without_a_trace(session, notebook, home):
+    if not _runs_without_a_trace(session, notebook, home) or not _preloads_without_a_trace(setup, request):
         return
     signal.setitimer(signal.ITIMER_REAL, 0)
     folder, resume_seeds = os.getcwd(), seeds.checkpoint()
@@ -44,6 +46,7 @@ def serve(setup: Setup, request: ShareCells, connection: socket.socket) -> None:
 
     def resume() -> Session:
         os.chdir(folder)  # it has been made anew
+        entry.free_our_name()
         resume_seeds()
         return session
 
@@ -57,10 +60,22 @@ def _runs_without_a_trace(session: Session, notebook: RunNotebook, home: str) ->
         before, randomness = _traces(home), seeds.global_state()
         session.run_cells(control, control, progress.fileno(), notebook)
         # Otter's seed is set at the top of each cell, so before the imports that the cell holds.
-        if notebook.cells[0].number == 0 and seeds.global_state() != randomness:
+        if any(cell.number == 0 for cell in notebook.cells) and seeds.global_state() != randomness:
             return False
         is_silent = not select.select([told], [], [], 0)[0]
         return session.prepare_to_fork() and _traces(home) == before and is_silent and not _has_children()
+
+
+def _preloads_without_a_trace(setup: Setup, request: ShareCells) -> bool:
+    if not request.libraries:
+        return True
+    before = _traces(request.home)
+    is_harmless = other_libraries.preload(request.libraries, setup.preload)
+    for path in Path(request.home).iterdir():  # a library may make a folder for its cache, and does so again
+        if path.name != "work":
+            with contextlib.suppress(OSError):
+                path.rmdir()
+    return is_harmless and _traces(request.home) == before and not _has_children()
 
 
 def _traces(home: str) -> list[object]:

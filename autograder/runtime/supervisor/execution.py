@@ -79,7 +79,7 @@ class Execution:
 
     def __exit__(self, *_: object) -> None:
         with self._resources:
-            for group in filter(None, (self._student_pid, self._judge and self._judge.pid)):
+            for group in filter(None, (self._student_pid, self._judge.pid if self._judge else 0)):
                 with contextlib.suppress(OSError):
                     os.killpg(group, signal.SIGKILL)  # side by side, and even if their server has stopped
             if self._student_pid:

@@ -31,6 +31,15 @@ class Plan:
     imports: FirstImports = field(default_factory=FirstImports)
 
 
+@dataclass(frozen=True)
+class Start:
+    """What a fork server does once, for all the notebooks that begin alike."""
+
+    cells: SharedCells = ()
+    imports: str = ""  # in place of cells
+    libraries: tuple[str, ...] = ()  # which they import later
+
+
 def make_plan(bundle: Bundle, work: Work) -> Plan:
     cells = _cells(work.cells)
     if bundle.manifest and not work.is_script:
@@ -46,12 +55,12 @@ def make_plan(bundle: Bundle, work: Work) -> Plan:
     return plan
 
 
-def shared_plan(bundle: Bundle, cells: SharedCells) -> Plan:
-    return Plan(_notebook(bundle, _cells([Cell("code", text) for text in cells])), _instructors_files(bundle))
-
-
-def imports_plan(bundle: Bundle, imports: FirstImports) -> Plan:
-    return Plan(replace(_notebook(bundle, [PlannedCell(0, imports.source, [])]), seed=None), _instructors_files(bundle))
+def start_plan(bundle: Bundle, start: Start) -> Plan:
+    if start.imports:  # Otter's seed is for the cells that hold them
+        notebook = replace(_notebook(bundle, [PlannedCell(0, start.imports, [])]), seed=None)
+    else:
+        notebook = _notebook(bundle, _cells([Cell("code", text) for text in start.cells]))
+    return Plan(notebook, _instructors_files(bundle))
 
 
 def _cells(cells: list[Cell]) -> list[PlannedCell]:

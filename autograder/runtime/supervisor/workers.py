@@ -31,8 +31,9 @@ from autograder.runtime.forks.requests import (
 from autograder.runtime.sandbox.policy import Policy
 from autograder.runtime.supervisor import plan, preload
 from autograder.runtime.supervisor.parent import WarmParent
+from autograder.runtime.supervisor.plan import Start
 
-_MOST_SHARED = 8  # servers for each worker, which each keep their libraries in memory
+_MOST_SHARED = 12  # servers for each worker, which each keep their libraries in memory
 _STUDENTS = "students' server"
 _USUAL_NAMES = {"np": "numpy", "numpy": "numpy", "pd": "pandas", "pandas": "pandas", "math": "math", "re": "re"}
 
@@ -57,8 +58,9 @@ class Worker:
     def __init__(self, parents: "WarmParents", bundle: Bundle, cancelled: threading.Event) -> None:
         self._students, self._bundle = parents.students, bundle
         self.cancelled, self.scratch = cancelled, parents.students.scratch
-        self._shared: dict[tuple[plan.SharedCells | str, Limits], StudentServer | None] = {}
-        self._importers: dict[str, set[int]] = {}  # the notebooks that began with these imports
+        self._shared: dict[tuple[Start, Limits], StudentServer | None] = {}
+        self._askers: dict[Start, set[int]] = {}  # the notebooks that could have used each
+        self._other_modules = preload.other_modules(bundle, parents.modules)
         self.spare_judge: Judge | None = None
         self._judges_libraries: set[str] = set()
         with contextlib.ExitStack() as started:
@@ -74,19 +76,24 @@ class Worker:
         """One that has already run as much of this notebook as can be shared."""
         if planned is None:
             return self._plain
-        if cells := planned.shared_cells:
-            if (cells, limits) not in self._shared:
-                self._shared[cells, limits] = self._share(plan.shared_plan(self._bundle, cells), limits)
-            if ready := self._shared[cells, limits]:
-                return replace(ready, cells_done=len(cells))
-        key = planned.imports.source, limits
-        if planned.imports.source and key not in self._shared and len(self._shared) < _MOST_SHARED:
-            importers = self._importers.setdefault(planned.imports.source, set())
-            importers.add(hash(tuple(cell.source for cell in planned.notebook.cells)))
-            if len(importers) > 1:
-                self._shared[key] = self._share(plan.imports_plan(self._bundle, planned.imports), limits)
-        ready = self._shared.get(key)
-        return replace(ready, statements_done=planned.imports.places) if ready else self._plain
+        libraries = preload.imported_by(planned.notebook.cells, self._other_modules)
+        beginnings = [Start(cells=planned.shared_cells), Start(imports=planned.imports.source)]
+        beginnings = [each for each in beginnings if each != Start()]
+        with_libraries = [replace(each, libraries=libraries) for each in (*beginnings, Start()) if libraries]
+        for start in with_libraries + beginnings:
+            if ready := self._server_for(start, planned, limits):
+                done = planned.imports.places if start.imports else frozenset()
+                return replace(ready, cells_done=len(start.cells), statements_done=done)
+        return self._plain
+
+    def _server_for(self, start: Start, planned: plan.Plan, limits: Limits) -> StudentServer | None:
+        """Only the handout's cells get one before a second notebook has asked for it."""
+        if (start, limits) not in self._shared and len(self._shared) < _MOST_SHARED:
+            askers = self._askers.setdefault(start, set())
+            askers.add(hash(tuple(cell.source for cell in planned.notebook.cells)))
+            if start.cells or len(askers) > 1:
+                self._shared[start, limits] = self._share(start, limits)
+        return self._shared.get((start, limits))
 
     def add_up(self, cases: dict[str, list[tuple[bool, str]]]) -> dict[str, Any]:
         return self.judges.ask(AddUp(cases))
@@ -118,10 +125,11 @@ class Worker:
     def _new_home(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch)) / "home"
 
-    def _share(self, shared: plan.Plan, limits: Limits) -> StudentServer | None:
-        home = self._new_home()
+    def _share(self, start: Start, limits: Limits) -> StudentServer | None:
+        home, shared = self._new_home(), plan.start_plan(self._bundle, start)
         write_tree(home / "work", shared.files)
-        request = ShareCells(replace(shared.notebook, limits=limits), str(home), limits.memory, limits.cell_seconds)
+        notebook = replace(shared.notebook, limits=limits)
+        request = ShareCells(notebook, start.libraries, str(home), limits.memory, limits.cell_seconds)
         server = self._students.spawn(request, _STUDENTS)
         try:
             server.ask(Ping())
@@ -138,10 +146,10 @@ class WarmParents:
     """The students' and the judges', from which every worker's servers are forked."""
 
     def __init__(self, bundle: Bundle, environment: Environment, policy: Policy | None, modules: list[str]) -> None:
-        self._lock = threading.Lock()
+        self._lock, self.modules = threading.Lock(), modules
         draws = bundle.manifest is not None and bundle.manifest.draws
         with contextlib.ExitStack() as started:
-            self.students = WarmParent(environment, Setup(True, policy, modules, draws))
+            self.students = WarmParent(environment, Setup(True, policy, preload.safe_modules(set(modules)), draws))
             started.callback(self.students.close)
             for_tests = preload.safe_modules(preload.judge_modules(bundle))
             self.judges = WarmParent(environment, Setup(False, policy, for_tests))
