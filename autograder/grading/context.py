@@ -29,6 +29,7 @@ class Context:
     questions: dict[str, Question]  # those with tests, by test file
     limits: Limits
     as_otter: bool
+    diagnoses: bool
     harmless: set[bytes]  # shared by the class: digests of the evidence that is known to quote no hidden test
     usage: Usage = field(default_factory=Usage)
 

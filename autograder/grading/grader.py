@@ -98,9 +98,8 @@ class Grader:
             try:
                 worker = self._take_worker()
                 tested = {question.test: question for question in self.questions if question.test}
-                context = Context(worker, self._bundle, tested, limits, self.as_otter, self._harmless)
-                restored = restore_cells(self._bundle.manifest, work)
-                result = submission.grade_submission(context, restored, diagnoses=self.diagnoses)
+                context = Context(worker, self._bundle, tested, limits, self.as_otter, self.diagnoses, self._harmless)
+                result = submission.grade_submission(context, restore_cells(self._bundle.manifest, work))
                 self._idle.put(worker)
                 return result, context.usage
             except Exception as error:  # whatever went wrong on our side, the class goes on

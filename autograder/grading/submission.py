@@ -14,7 +14,7 @@ from autograder.model.work import Work
 _MOST_CHARACTERS_READ = 10**6  # of code; a longer notebook gets its score and its errors, and no more
 
 
-def grade_submission(context: Context, work: Work, *, diagnoses: bool) -> Result:
+def grade_submission(context: Context, work: Work) -> Result:
     sheet = Scoresheet(context, work)
     scored = sheet.first
     is_readable = sum(len(cell.source) for cell in work.cells if cell.kind == "code") <= _MOST_CHARACTERS_READ
@@ -25,13 +25,13 @@ def grade_submission(context: Context, work: Work, *, diagnoses: bool) -> Result
     if is_looked_into and not context.as_otter and not is_out_of_time:
         scored, repairs = accidents.repair(sheet)
         carried = carry.carry_forward(sheet, sheet.flow(scored.draft))
-        sheet.result.proposals = accidents.proposals(sheet, scored.draft) if diagnoses else []
-    if not diagnoses:
+        sheet.result.proposals = accidents.proposals(sheet, scored.draft) if context.diagnoses else []
+    if not context.diagnoses:
         return replace(sheet.result, errors=sheet.real_errors(scored.draft, scored.run))
     if not is_looked_into:
         return replace(sheet.result, errors=evidence.gather(sheet, scored).errors)
-    causes, errors = Diagnoser(sheet, scored, repairs, carried).diagnose()
-    return _as_shown(replace(sheet.result, diagnoses=causes, errors=errors), scored)
+    diagnoses, errors = Diagnoser(sheet, scored, repairs, carried).diagnose()
+    return _as_shown(replace(sheet.result, diagnoses=diagnoses, errors=errors), scored)
 
 
 def _as_shown(result: Result, scored: Scored) -> Result:

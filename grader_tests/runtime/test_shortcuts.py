@@ -197,7 +197,7 @@ def test_imports_are_shared_from_the_second_notebook_that_starts_with_them(grade
 def test_other_library_is_loaded_once_and_stays_hidden_until_its_import():
     # What was made before the fork is frozen, and so is not listed.
     show = "import gc, tomlkit\nraise ValueError(hidden, all(each is not tomlkit for each in gc.get_objects()), mine)"
-    start = "hidden = 'tomlkit' not in sys.modules\nfrom autograder import mine"
+    start = "hidden = 'tomlkit' not in vars(sys)['modules']\nfrom autograder import mine"
     with Grader(course(), current_environment(), ["tomlkit"]) as grader:
         seen = [
             grade(grader, f"{start}  # {number}", more, show, **{"autograder.py": b"mine = 1"}).errors[0].message
