@@ -6,14 +6,15 @@ import numpy as np
 
 from . import calling
 from .answer import Answer
-from .context import with_name
-from .solutions import Twin, solution
+from .context import is_in_master, with_name
+from .difference import require_a_tolerance
+from .solutions import SolutionValue, solution
 
 
 def variable(*arguments: Any) -> Answer:
     """The student's variable, function or class of this name."""
     [name] = with_name(arguments)
-    return Answer(name, lambda: name, calling.look_up(name), Twin(lambda: solution(name)))
+    return Answer(name, lambda: name, calling.look_up(name), SolutionValue(lambda: solution(name)))
 
 
 def call(*arguments: Any, **keywords: Any) -> Answer:
@@ -36,6 +37,10 @@ def same_as_solution(*arguments: Any, count: int = 20, seed: int = 0, **terms: A
         inputs = [inputs(generator) for _ in range(count)]
     if not (inputs := list(inputs)):
         raise ValueError("with no inputs, every answer would pass")
+    answers = []
     for given in inputs:
-        call(name, *(given if isinstance(given, tuple) else [given])).same_as_solution(**terms)
+        answers.append(call(name, *(given if isinstance(given, tuple) else [given])))
+        answers[-1].same_as_solution(**terms)
+    if terms.get("tolerance") is None and not is_in_master():
+        require_a_tolerance([answer.in_solution.get() for answer in answers])
     return None

@@ -10,7 +10,7 @@ import numpy as np
 
 from . import words
 from .mistake import Cause
-from .show import show
+from .show import is_pandas, show
 from .words import Hint, Text
 
 TOLERANCE = 1e-6
@@ -85,6 +85,19 @@ def unequal_numbers(got: Any, expected: Any, tolerance: float | None) -> Any:
         if tolerance is None:  # 12,000,001 rows are not 12,000,000, however they are stored
             unequal |= (got != expected) & (got == np.round(got)) & (expected == np.round(expected)) & (abs(got) < 1e12)
     return unequal
+
+
+def require_a_tolerance(results: list[Any]) -> None:
+    """Where all that the solution gives is tiny, only the author knows whether it is a charge or a rounding error."""
+    plain = (float, np.floating, np.ndarray, list, tuple)
+    arrays = [as_numbers(each) if isinstance(each, plain) or is_pandas(each, "Series") else None for each in results]
+    if all(array is not None and array.size and array.dtype.kind == "f" for array in arrays):
+        largest = np.max([abs(array).max() for array in arrays])
+        if 0 < largest < 10 * TOLERANCE:
+            raise ValueError(
+                f"the solution gives {largest:.1e}, so small that wrong answers would pass: "
+                f"add tolerance={largest / 1000:.0e} or, if it stands for 0, tolerance={TOLERANCE:.0e}"
+            )
 
 
 def close(got: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:

@@ -38,16 +38,16 @@ def plot(*arguments: Any, **keywords: Any) -> "Plot":
     beside_student = getattr(notebook(), "student_module", importlib.import_module)(figures.__name__)
     if not callable(answer.value):
         panels = beside_student.read(answer.value)
-        return Plot(answer, panels, lambda: figures.read(answer.twin.get()))
+        return Plot(answer, panels, lambda: figures.read(answer.in_solution.get()))
     if is_stub(answer.value):
         raise unanswered(name)
     drawn = answer.through(
         functools.partial(beside_student.reading, answer.value),
-        lambda: functools.partial(figures.reading, answer.twin.get()),
+        lambda: functools.partial(figures.reading, answer.in_solution.get()),
         tuple(rest),
         keywords,
     )
-    return Plot(drawn, drawn.value, drawn.twin.get)
+    return Plot(drawn, drawn.value, drawn.in_solution.get)
 
 
 class Plot:

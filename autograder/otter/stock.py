@@ -45,7 +45,7 @@ class RaisedError:
 
 
 @dataclass
-class Trial:
+class OtterResult:
     verdicts: dict[str, list[Verdict]]
     errors: list[RaisedError]
 
@@ -53,7 +53,7 @@ class Trial:
 @contextlib.contextmanager
 def started_trial(
     members: dict[str, bytes], submission: dict[str, bytes], python: str, overlay: str | None
-) -> Iterator[Callable[[], Trial]]:
+) -> Iterator[Callable[[], OtterResult]]:
     """Yields a function that waits for it. `members` are those of the autograder zip. Nothing is confined."""
     config = json.loads(members.get("otter_config.json", b"{}"))
     config = {key: value for key, value in config.items() if key not in _LEFT_OUT}
@@ -78,13 +78,13 @@ def started_trial(
                 stderr=errors,
             )
 
-        def outcome() -> Trial:
+        def outcome() -> OtterResult:
             try:
                 if process.wait(_MOST_SECONDS):
                     raise GraderError(log.read_text(errors="replace").strip().rpartition("\n")[2][:200])
             except subprocess.TimeoutExpired:
                 raise GraderError(f"it did not finish in {_MOST_SECONDS} s") from None
-            return msgspec.json.decode(Path(scratch, "trial.json").read_bytes(), type=Trial)
+            return msgspec.json.decode(Path(scratch, "trial.json").read_bytes(), type=OtterResult)
 
         try:
             yield outcome

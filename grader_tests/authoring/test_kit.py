@@ -145,6 +145,14 @@ def test_a_rule_that_cannot_hold_is_refused(tmp_path, forbid, words):
         checked_and_compiled(write_master(tmp_path, text))
 
 
+def test_a_tiny_solution_needs_a_tolerance(tmp_path):
+    solution = "x = 1.6e-19  # SOLUTION\ndef f(n):\n    return n * x  # SOLUTION"
+    checks = ["'x'", "'f', [1, 2]", "'f', [1, 1e20]", "'x', tolerance=2e-22"]
+    tests = "".join(f"#%% test\n# HIDDEN\nimport gradekit\ngradekit.same_as_solution({each})\n" for each in checks)
+    with pytest.raises(api.InputError, match=r"(?s)2 problems.*cell 7 .*add tolerance=2e-22.*cell 8 .*gives 3.2e-19"):
+        api.build(write_master(tmp_path / "source", f"{DOCTESTS}#%% question q 4\n{solution}\n{tests}"), tmp_path)
+
+
 def test_a_public_test_cannot_compare_with_the_solution(tmp_path):
     text = f"{DOCTESTS}#%% question q 1\nx = 2  # SOLUTION\n#%% test\nimport gradekit\ngradekit.same_as_solution('x')"
     with pytest.raises(api.InputError, match="hide the test"):

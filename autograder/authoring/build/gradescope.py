@@ -13,7 +13,7 @@ from autograder.authoring.build.solution import cells_of_tests, failed_cases, la
 from autograder.common.errors import GraderError, InputError
 from autograder.model.manifest import Manifest
 from autograder.model.result import CellError
-from autograder.otter.stock import Trial, started_trial
+from autograder.otter.stock import OtterResult, started_trial
 from autograder.runtime.environment.choose import Environment
 
 # The ground on which our engine is kinder than Otter's, as docs/from-otter.md lists it.
@@ -35,7 +35,7 @@ def may_differ(compiled: Compiled, draft: Manifest) -> bool:
     )
 
 
-def report_differences(master: Master, outcome: Callable[[], Trial], failed_here: set[tuple[str, int]]) -> None:
+def report_differences(master: Master, outcome: Callable[[], OtterResult], failed_here: set[tuple[str, int]]) -> None:
     try:
         trial = outcome()
     except GraderError as error:
@@ -70,12 +70,12 @@ def prove_with_otter_alone(master: Master, compiled: Compiled, environment: Envi
 
 def stock_trial(
     master: Master, compiled: Compiled, members: dict[str, bytes], environment: Environment
-) -> AbstractContextManager[Callable[[], Trial]]:
+) -> AbstractContextManager[Callable[[], OtterResult]]:
     submission = {**compiled.support["student_files"], master.path.name: notebook_bytes(compiled.editions[0].solution)}
     return started_trial(members, submission, environment.python, environment.overlay)
 
 
-def _report(master: Master, trial: Trial, excused: set[tuple[str, int]], what: str) -> None:
+def _report(master: Master, trial: OtterResult, excused: set[tuple[str, int]], what: str) -> None:
     for question in master.questions:
         if master.block(question, "tests") and not trial.verdicts.get(question.name):
             master.refuse(
@@ -88,7 +88,7 @@ def _report(master: Master, trial: Trial, excused: set[tuple[str, int]], what: s
             master.refuse(cells_of_tests(master, test)[at], f"the solution {what} ({last_line(message)}): {remedy}")
 
 
-def _remedy(trial: Trial) -> str:
+def _remedy(trial: OtterResult) -> str:
     if trial.errors:
         return f"there, a cell raises {trial.errors[0].kind} ({last_line(trial.errors[0].message)})"
     return "look for unseeded random numbers, or a builtin or library name that the notebook reuses"

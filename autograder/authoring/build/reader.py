@@ -120,9 +120,9 @@ def _place_cells(master: Master) -> None:
     for position, cell in enumerate(master.cells):
         cell.question = master.questions[-1] if open_blocks else None
         cell.block = open_blocks[-1] if open_blocks else ""
-        is_stray = not cell.node.source.strip() and (cell.node.cell_type == "raw" or cell.block == "tests")
+        is_empty = not cell.node.source.strip() and not cell.is_code
         with master.checking(cell):
-            if assign.is_dropped(cell.node) or (is_stray and not cell.is_code):
+            if assign.is_dropped(cell.node) or (is_empty and (cell.node.cell_type == "raw" or cell.block == "tests")):
                 cell.block = "dropped"
             elif (found := assign.boundary(cell.node)) == ("config", ""):
                 cell.block = "dropped"

@@ -11,10 +11,10 @@ import numpy as np
 from . import calling, words
 from .compare import difference, is_fitted, wrong_shape
 from .context import current, is_in_master
-from .difference import Difference, Terms, as_numbers, loosely, missing_or_extra, wrong_type
+from .difference import Difference, Terms, as_numbers, loosely, missing_or_extra, require_a_tolerance, wrong_type
 from .mistake import Facts, Mistake
 from .show import shorten, show
-from .solutions import Twin
+from .solutions import SolutionValue
 from .words import Text, joined
 
 Mistakes = Mapping[Text, Any]
@@ -28,14 +28,16 @@ class Call:
     given: tuple[Any, ...]
     left: tuple[Any, ...]  # the copies that the function got, as it left them
     printed: str
-    right: Twin  # the solution's result, printed text and arguments
+    right: SolutionValue  # the solution's result, printed text and arguments
 
 
 class Answer:
     """The value of a student's variable, what their function returned, or a part of either."""
 
-    def __init__(self, name: str, label: Callable[[], str], value: Any, twin: Twin, call: Call | None = None) -> None:
-        self.name, self.label, self.twin = name, label, twin
+    def __init__(
+        self, name: str, label: Callable[[], str], value: Any, in_solution: SolutionValue, call: Call | None = None
+    ) -> None:
+        self.name, self.label, self.in_solution = name, label, in_solution
         self._value, self._call = value, call
         self._is_result = False  # of the call, rather than a part of that
         self._unchecked_parts: list[Answer] = []  # of the same tuple
@@ -61,7 +63,7 @@ class Answer:
 
     def call(self, *arguments: Any, if_it_raises: calling.IfItRaises = "", **keywords: Any) -> "Answer":
         """Call it on copies of the arguments. An argument that is itself an Answer is passed as it is."""
-        return self.through(self.value, self.twin.get, arguments, keywords, if_it_raises)
+        return self.through(self.value, self.in_solution.get, arguments, keywords, if_it_raises)
 
     def through(
         self,
@@ -93,12 +95,12 @@ class Answer:
             raise calling.unanswered(self.name)
 
         def on_solution() -> tuple[Any, str, tuple[Any, ...]]:
-            given, given_keywords = copies(lambda answer: answer.twin.get())
+            given, given_keywords = copies(lambda answer: answer.in_solution.get())
             return *calling.quietly(right_function(), given, given_keywords), given
 
-        right = Twin(on_solution)
+        right = SolutionValue(on_solution)
         made = Call(self._value, arguments, left, printed, right)
-        result = Answer(self.name, label, value, Twin(lambda: right.get()[0]), made)
+        result = Answer(self.name, label, value, SolutionValue(lambda: right.get()[0]), made)
         result._is_result = True
         return result
 
@@ -148,7 +150,9 @@ class Answer:
         """What the call printed."""
         if (made := self._call) is None:
             raise TypeError("only a call prints")
-        return Answer(self.name, lambda: f"{self.label()} → print", made.printed, Twin(lambda: made.right.get()[1]))
+        return Answer(
+            self.name, lambda: f"{self.label()} → print", made.printed, SolutionValue(lambda: made.right.get()[1])
+        )
 
     def numbers(self, hint: Text = "") -> Any:
         """The answer as an array of floats."""
@@ -188,7 +192,9 @@ class Answer:
         """Where the solution's function returns nothing, what it prints and does to its arguments counts instead."""
         if is_in_master():
             return self.expect(self._value, hint, mistakes, **terms)
-        right = self.twin.get()
+        right = self.in_solution.get()
+        if self._call is None and terms.get("tolerance") is None:  # one call of several may well give a tiny result
+            require_a_tolerance([right])
         self.expect(right, hint, mistakes, **terms)
         if right is None and self._is_result and self._call:
             _, printed, left = self._call.right.get()
@@ -289,7 +295,13 @@ class Answer:
         raise self.mistake(found, expected(), hint=likely(), advice=advice)
 
     def _derived(self, suffix: str, value: Any, step: Callable[[Any], Any]) -> "Answer":
-        return Answer(self.name, lambda: self.label() + suffix, value, Twin(lambda: step(self.twin.get())), self._call)
+        return Answer(
+            self.name,
+            lambda: self.label() + suffix,
+            value,
+            SolutionValue(lambda: step(self.in_solution.get())),
+            self._call,
+        )
 
     def _nothing(self) -> Mistake:
         if not (self._is_result and self._call):

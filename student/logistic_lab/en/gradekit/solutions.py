@@ -39,7 +39,7 @@ def solution(name: str) -> Any:
     return _copied(names[name])
 
 
-class Twin:
+class SolutionValue:
     """What the solution gives for the steps that the test took on the student's answer.
 
     Nothing is run until a check asks. Then every step so far is, since one may change the object that a later one uses.
@@ -57,20 +57,20 @@ class Twin:
     def get(self) -> Any:
         if not current.question:
             raise NoSolution
-        while current.to_replay and not Twin._is_replaying:
+        while current.to_replay and not SolutionValue._is_replaying:
             current.to_replay.popleft()()
         if self._error:
             raise self._error
         return self._value
 
     def _run(self) -> None:
-        Twin._is_replaying = True
+        SolutionValue._is_replaying = True
         try:
             self._value = self._step()
         except Exception as error:
             self._error = error
         finally:
-            Twin._is_replaying = False
+            SolutionValue._is_replaying = False
 
 
 def depends_on(*arguments: Any) -> Callable[[Callable[[], None]], None]:
