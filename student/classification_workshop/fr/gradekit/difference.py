@@ -90,7 +90,9 @@ def unequal_numbers(got: Any, expected: Any, tolerance: float | None) -> Any:
 def require_a_tolerance(results: list[Any]) -> None:
     """Where all that the solution gives is tiny, only the author knows whether it is a charge or a rounding error."""
     plain = (float, np.floating, np.ndarray, list, tuple)
-    arrays = [as_numbers(each) if isinstance(each, plain) or is_pandas(each, "Series") else None for each in results]
+    arrays: list[Any] = [
+        as_numbers(each) if isinstance(each, plain) or is_pandas(each, "Series") else None for each in results
+    ]
     if all(array is not None and array.size and array.dtype.kind == "f" for array in arrays):
         largest = np.max([abs(array).max() for array in arrays])
         if 0 < largest < 10 * TOLERANCE:
