@@ -2,11 +2,14 @@
 
 import pytest
 
+from autograder import api
 from autograder.authoring.build.display_cells import display_cell
 from autograder.authoring.build.figure_cells import without_figure
 from autograder.grading import spare_cells
 from autograder.grading.reading.tests import Target
+from autograder.otter.archive import Bundle
 from autograder.runtime.wire.messages import PlannedCell
+from masters import write_master
 
 IMPORT = "import matplotlib.pyplot as plt"
 PROVIDED = """title = 'é'; fig, ax = plt.subplots(figsize=size())
@@ -139,15 +142,75 @@ def test_display_is_skipped_when_nothing_later_needs_it():
         {"tested": ["curves"], "check": ""},
         {"shown": True},
         {"answer": f"{ANSWER}\ndef best(): return min(curves)", "tested": ["best"]},
-        {"answer": f"{ANSWER}\nseen = []\ndef helper(x): return seen.append(x)"},
-        {"answer": f"{ANSWER}\ndef helper(x, seen=[]): return seen.append(x)"},
-        {"answer": f"{ANSWER}\ndef helper(x): helper.calls = 1"},
-        {"answer": f"{ANSWER}\n@functools.cache\ndef helper(x): return x"},
-        {"answer": f"{ANSWER}\ndef helper(x):\n    global STEP\n    STEP += 1"},
-        {"answer": f"{ANSWER}\ndef helper(x): return np.random.rand()", "tested": []},
-        {"answer": f"{ANSWER}\nfrom random import choice\ndef helper(x): return choice(x)", "tested": []},
     ],
     ids=str,
 )
 def test_display_runs_for_a_submission_that_could_tell(change):
     assert not is_skipped(**change)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def helper(x):\n    total, found = np.zeros(2), []\n    total -= x\n    total[0] = 1\n    found.append(total)\n    return found",
+        "size = lambda x: np.abs(x)\nhelper = size",
+        "import math\nfrom scipy.special import expit\ndef helper(x):\n    print(x)\n    return math.exp(expit(np.add(x, 1).sum()))",
+    ],
+)
+def test_display_is_skipped_where_the_functions_change_only_what_they_made(code):
+    assert is_skipped(f"{ANSWER}\n{code}")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "seen = []\ndef helper(x): return seen.append(x)",
+        "def helper(x, seen=[]): seen += [x]",
+        "def helper(x): helper.calls = 1",
+        "@functools.cache\ndef helper(x): return x",
+        "def helper(x):\n    global STEP\n    STEP = 3",
+        "def helper(x): return np.random.rand()",
+        "from numpy.random import normal\ndef helper(x): return normal()",
+        "from pylab import *\ndef helper(x): return normal()",
+        "generator = make()\ndef helper(x): return generator.normal()",
+        "def helper(x):\n    from scipy.stats import norm\n    return norm.rvs()",
+        "from pathlib import Path\ndef helper(x): return Path('a').touch()",
+        "def helper(x): return open('a', 'w')",
+        "def helper(x): x.sort()",
+        "last = lambda x: x.pop()\nhelper = last",
+        "def helper(x): return x.pop()",
+        "def helper(x): x /= x.max()",
+        "def helper(x):\n    view = x[:2]\n    view[0] = 1",
+        "def helper(x):\n    rows = [x]\n    rows[0][0] = 1",
+        "def helper(x):\n    for row in x: row *= 2",
+        "def helper(x): return np.exp(x, out=x)",
+        "def helper(x): np.fill_diagonal(x, 0)",
+    ],
+)
+def test_display_runs_before_a_test_if_its_calls_may_have_an_effect(code):
+    assert not is_skipped(f"{ANSWER}\n{code}", tested=[])
+    assert is_skipped(f"{ANSWER}\n{code}\ngrader.check('q')", check="")
+
+
+def test_build_lists_only_the_cells_that_the_solution_does_without(tmp_path):
+    text = """
+    #%% question save 1
+    def save(path):
+        return open(path, "w").write("12")  # SOLUTION
+    def double(x):
+        return 2 * x  # SOLUTION
+    #%% test
+    save("tried.txt"), double(1)
+    #> (2, 2)
+    #%% code
+    print(save("out.txt"))
+    #%% code
+    print(double(4))
+    #%% question load 1
+    loaded = open("out.txt").read()  # SOLUTION
+    #%% test
+    loaded
+    #> '12'
+    """
+    manifest = Bundle.open(api.build(write_master(tmp_path, text), tmp_path / "out").zip_path).manifest
+    assert [cell.source for cell in manifest.display_cells] == ["print(double(4))"]

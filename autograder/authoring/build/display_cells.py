@@ -6,9 +6,13 @@ from collections.abc import Collection
 
 from autograder.authoring.build.compile import Compiled
 from autograder.authoring.build.figure_cells import draws, figure_names, provided_cells
+from autograder.authoring.build.package import pack
+from autograder.grading.reading.tests import targets
+from autograder.grading.spare_cells import leave_out_displays
 from autograder.kit.statements import bindings
 from autograder.model.manifest import Manifest
 from autograder.model.spare_cells import DisplayCell
+from autograder.runtime.wire.messages import PlannedCell
 
 _SHOWS = re.compile(r"print|display|wait_for|answered|provided_code")
 _ONLY_READS = re.compile(r"len|range|zip|enumerate|round|abs|min|max|sum|sorted|int|float|str|np\.(?!load|from)\w+")
@@ -16,8 +20,17 @@ _METHOD = re.compile(r"(\w+)\W(?:.*\.)?(?!to_|save|sample)\w+")
 
 
 def display_cells(compiled: Compiled, manifest: Manifest) -> list[DisplayCell]:
+    """Those that a run of the solution leaves out, since only they are proved by it."""
     answers = {name for question in manifest.questions for name in question.defines}
-    return [cell for source in provided_cells(compiled) if (cell := display_cell(source, answers))]
+    found = [cell for source in provided_cells(compiled) if (cell := display_cell(source, answers))]
+    if not found:
+        return []
+    tests, kept = targets(pack(compiled.members, manifest)), set()
+    for edition in compiled.editions:
+        cells = [PlannedCell(0, cell.source, []) for cell in edition.solution.cells if cell.cell_type == "code"]
+        leave_out_displays(found, cells, 0, tests)
+        kept.update(cell.source for cell in cells)
+    return [cell for cell in found if cell.source not in kept]
 
 
 def display_cell(source: str, answers: Collection[str]) -> DisplayCell | None:
