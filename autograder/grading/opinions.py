@@ -9,17 +9,15 @@ judge's verdicts are final and the tests may enter the process. Where the two di
 tests in their proper places, and that run speaks for the real objects.
 """
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 
 from autograder.grading import stock_zips, verdicts
 from autograder.grading.context import Context
 from autograder.grading.runs import Cases, Outcomes, Run, Runner, Tests
+from autograder.kit.errors import missing_modules
 from autograder.model.result import Hold, Result, Stop, Verdict
 from autograder.model.second_chance import SecondChance
-
-_MISSING_MODULE = re.compile(r"No module named '([\w.]{1,100})'")
 
 
 def score(runner: Runner, only: Collection[str] | None = None) -> tuple[Result, Run]:
@@ -55,7 +53,7 @@ def score(runner: Runner, only: Collection[str] | None = None) -> tuple[Result, 
     result.stops, result.errors, result.outputs = list(dict.fromkeys(earlier.stops + stops)), run.errors, run.outputs
     result.holds, result.second_chances = _holds(context, result, run), _leniency(context, result)
     texts = [each.message for each in run.errors] + [v.message for cases in result.verdicts.values() for v in cases]
-    result.missing_modules = sorted(set(_MISSING_MODULE.findall(" ".join(texts))))[:20]
+    result.missing_modules = sorted(set(missing_modules(" ".join(texts))))[:20]
     return result, run
 
 
