@@ -11,6 +11,7 @@ import pytest
 from autograder import api
 from autograder.authoring.build.figure_cells import without_figure
 from autograder.authoring.build.package import pack
+from autograder.common.files import write_tree
 from autograder.grading.grader import Grader
 from autograder.model.limits import Limits
 from autograder.model.manifest import Manifest, QuestionEntry
@@ -221,6 +222,33 @@ def test_library_that_changes_a_setting_is_not_preloaded(tmp_path, library, is_h
     code = "from autograder.runtime.student import other_libraries as o; print(o.preload(['library'], ['pandas']))"
     told = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert told.stdout == f"{is_harmless}\n"
+
+
+TWO_PRELOADS = """
+import sys
+from autograder.runtime.student.preloaded import Recorder
+for names in (["plots"], ["other", "native", "compiler"]):
+    recorder = Recorder()
+    with recorder.recording():
+        list(map(__import__, names))
+    recorder.hide()
+assert not sys.modules.keys() & {"plots", "pictures", "pictures.image", "native", "native.part"}
+"""
+
+
+@pytest.mark.parametrize("use", ["import plots, pictures; pictures.image", "import native; native.part"])
+def test_hidden_library_comes_back_with_all_that_its_import_gives(tmp_path, use):
+    files = {
+        "plots.py": b"import pictures.image",
+        "pictures/__init__.py": b"",
+        "pictures/image.py": b"",
+        "other.py": b"import pictures.image",
+        # As PyTorch's C extension does.
+        "native.py": b"import sys\npart = sys.modules['native.part'] = type(sys)('native.part')",
+        "compiler.py": b"from native import part",
+    }
+    write_tree(tmp_path, files)
+    subprocess.run([sys.executable, "-c", TWO_PRELOADS + use], cwd=tmp_path, check=True)
 
 
 def test_import_that_seeds_is_not_shared(grader):

@@ -22,12 +22,15 @@ class Recorder:
         self._already_there = set(sys.modules)
         self._imports: defaultdict[str, set[str]] = defaultdict(set)
         self._importing = [""]
+        self._loaded: set[str] = set()
+        # A confined server adds to what the warm parent has hidden, since either's modules may import the other's.
+        self._finder = next((each for each in sys.meta_path if isinstance(each, _Finder)), _Finder())
 
     @contextlib.contextmanager
     def recording(self, library: str = "") -> Iterator[None]:
         """With a `library`, the parts of itself that it imports on first use will come with it."""
         machinery: Any = vars(importlib)["_bootstrap"]
-        load, statement = machinery._find_and_load, builtins.__import__
+        load, execute, statement = machinery._find_and_load, machinery._load_unlocked, builtins.__import__
 
         def recorded_load(name: str, import_: Any) -> Any:
             self._note(name)
@@ -36,6 +39,10 @@ class Recorder:
                 return load(name, import_)
             finally:
                 self._importing.pop()
+
+        def recorded_execute(spec: ModuleSpec) -> Any:
+            self._loaded.add(spec.name)
+            return execute(spec)
 
         def recorded_check(spec: ModuleSpec) -> bool:
             """Of a module that it already has, Python asks only whether it is still loading. Cython does the same."""
@@ -52,11 +59,13 @@ class Recorder:
 
         check = property(recorded_check, lambda spec, value: vars(spec).update(_initializing=value))
         machinery._find_and_load, vars(builtins)["__import__"] = recorded_load, recorded_statement
+        machinery._load_unlocked = recorded_execute
         ModuleSpec._initializing = check  # type: ignore[attr-defined]
         try:
             yield
         finally:
             machinery._find_and_load, vars(builtins)["__import__"] = load, statement
+            machinery._load_unlocked = execute
             del ModuleSpec._initializing  # type: ignore[attr-defined]
             used = self._imports.pop("", set())
             self._imports[library].update(name for name in used if _top(name) == _top(library))
@@ -65,32 +74,42 @@ class Recorder:
         self._imports[self._importing[-1]].update(names)
 
     def hide(self) -> None:
+        self._loaded.update(self._finder.imports)
+        for name, names in self._finder.imports.items():
+            self._imports[name] |= names
         imported = set().union(*self._imports.values(), self._imports)
         new = sys.modules.keys() - self._already_there
         hidden = {name: sys.modules[name] for name in new if name in imported or _parent(name) in new}
         for name in hidden:
             self._imports[name].add(_parent(name))
-            if name not in imported:  # its package put it in sys.modules by hand
+            if name not in self._loaded:  # its package put it in sys.modules by hand
                 self._imports[_parent(name)].add(name)
         self._imports.pop("", None)
         imports = {name: names & self._imports.keys() for name, names in self._imports.items()}
-        sys.meta_path.insert(0, _Finder(hidden, imports))
+        self._finder.hide(hidden, imports)
 
 
 class _Finder:
-    def __init__(self, modules: dict[str, ModuleType], imports: dict[str, set[str]]) -> None:
-        self._hidden, self._imports = modules, imports
-        self._effects = {name: defer(modules[name]) for name, defer in _SIDE_EFFECTS.items() if name in modules}
+    def __init__(self) -> None:
+        self.imports: dict[str, set[str]] = {}
+        self._hidden: dict[str, ModuleType] = {}
+        self._effects: dict[str, Callable[[], None]] = {}
         self._attributes: dict[str, tuple[dict[str, Any], str]] = {}
+
+    def hide(self, modules: dict[str, ModuleType], imports: dict[str, set[str]]) -> None:
+        self.imports, self._unfollowed = imports, imports.copy()
+        self._hidden |= modules
+        self._effects |= {name: defer(modules[name]) for name, defer in _SIDE_EFFECTS.items() if name in modules}
         for name, module in modules.items():
             parent, _, attribute = name.rpartition(".")
             package = getattr(sys.modules.get(parent), "__dict__", {})
             if package.get(attribute) is module and name not in imports.get(parent, ()):
                 self._attributes[name] = package, attribute
-        for package, attribute in self._attributes.values():
-            del package[attribute]
+                del package[attribute]
         for name in modules:
             del sys.modules[name]
+        if self not in sys.meta_path:
+            sys.meta_path.insert(0, self)
 
     def find_spec(self, name: str, path: Sequence[str] | None = None, target: Any = None) -> ModuleSpec | None:
         if name not in self._hidden or _parent(name) in self._hidden:
@@ -105,7 +124,7 @@ class _Finder:
     def _reveal(self, wanted: str) -> None:
         waiting = [wanted]
         while waiting:
-            waiting += self._imports.pop(name := waiting.pop(), ())
+            waiting += self._unfollowed.pop(name := waiting.pop(), ())
             if name in self._hidden:
                 module = sys.modules.setdefault(name, self._hidden.pop(name))
                 if name in self._attributes:
