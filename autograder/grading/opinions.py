@@ -14,7 +14,8 @@ from dataclasses import replace
 
 from autograder.grading import stock_zips, verdicts
 from autograder.grading.context import Context
-from autograder.grading.runs import Cases, Outcomes, Run, Runner, Tests
+from autograder.grading.runner import Runner
+from autograder.grading.runs import Cases, Outcomes, Run, Tests
 from autograder.kit.errors import missing_modules
 from autograder.model.result import Hold, Result, Stop, Verdict
 from autograder.model.second_chance import SecondChance

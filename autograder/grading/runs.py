@@ -8,21 +8,17 @@ The judge sees each case once in a run. Otherwise a notebook could try answers a
 """
 
 import contextlib
-import copy
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from autograder.common import bytecode
-from autograder.grading import spare_cells
 from autograder.grading.context import Context
-from autograder.grading.reading.tests import targets
 from autograder.model.result import FAILED, CellError, Outcome, Output, Stop
-from autograder.model.work import Work
 from autograder.otter import testfiles
 from autograder.runtime.supervisor.budget import Budget
 from autograder.runtime.supervisor.execution import Execution, Place, Stopped
-from autograder.runtime.supervisor.plan import make_plan
+from autograder.runtime.supervisor.plan import Plan
 from autograder.runtime.wire import messages
 
 _MOST_REPLAYS = 100
@@ -64,32 +60,13 @@ class Tests:
     decoy: messages.RunCases | None = None  # it passes only if the test runner was tampered with
 
 
-class Runner:
-    """Runs one piece of work, as often as asked. A statement that had to be stopped stays left out."""
-
-    def __init__(self, context: Context, work: Work) -> None:
-        self.context, self.work = context, work
-        self.plan = plan = make_plan(context.bundle, work)
-        if (manifest := context.bundle.manifest) and plan.is_as_shipped:
-            cells, first = plan.notebook.cells, len(plan.shared_cells)
-            if plan.checks_are_predictable:
-                spare_cells.leave_out_displays(manifest.display_cells, cells, first, targets(context.bundle))
-            spare_cells.leave_out_figures(manifest.figure_cells, cells, first)
-        self.skipped: set[tuple[int, int]] = set()
-
-    def apart(self) -> "Runner":
-        """For a run that reads hidden tests: where it has itself stopped must tell later runs nothing."""
-        other = copy.copy(self)
-        other.skipped = set(self.skipped)
-        return other
-
-    def run(self, tests: Tests | None = None, *, last_cell: int | None = None) -> Run:
-        return _Replay(self, tests or Tests(), last_cell or len(self.work.cells)).to_the_end()
-
-
-class _Replay:
-    def __init__(self, runner: Runner, tests: Tests, last_cell: int) -> None:
-        self._runner, self._context, self._tests, self._last_cell = runner, runner.context, tests, last_cell
+class Replay:
+    def __init__(
+        self, context: Context, plan: Plan, skipped: set[tuple[int, int]], tests: Tests, last_cell: int
+    ) -> None:
+        """Adds to `skipped` each statement that has to be stopped."""
+        self._context, self._plan, self._skipped = context, plan, skipped
+        self._tests, self._last_cell = tests, last_cell
         self._stopped_cases: dict[tuple[str, int, int], Outcome] = {}
         self._run = Run()
         self._judge_imported: set[str] = set()
@@ -98,7 +75,7 @@ class _Replay:
         context, budget = self._context, Budget(self._context.limits)
         for _ in range(_MOST_REPLAYS):
             budget.start_again()
-            per_statement = self._runner.plan.is_script
+            per_statement = self._plan.is_script
             with Execution(context.worker, context.limits, budget, per_statement=per_statement) as self._execution:
                 try:
                     self._play()
@@ -113,14 +90,14 @@ class _Replay:
         return self._run
 
     def _play(self) -> None:
-        execution, tests, plan = self._execution, self._tests, self._runner.plan
+        execution, tests, plan = self._execution, self._tests, self._plan
         run = self._run = Run(outcomes=self._run.outcomes, stops=self._run.stops)
         self._case: tuple[str, int, int] | None = None
         self._has_tested = self._has_unsealed = False
         self._refused = ""
         checked_in: dict[str, int] = {}
         last_checks = Counter(tests.judged.keys()) if tests.last_checks is None else tests.last_checks
-        execution.start_notebook(plan, self._runner.skipped, self._last_cell)
+        execution.start_notebook(plan, self._skipped, self._last_cell)
         while not isinstance(report := execution.receive(execution.student), messages.End):
             if not isinstance(report, messages.Check):
                 self._note(report)
@@ -236,7 +213,7 @@ class _Replay:
 
     def _set_aside(self, stop: Stopped) -> bool:
         """Leave out of the next replay whatever was at fault. False if that has been tried already."""
-        place, skipped = stop.place, self._runner.skipped
+        place, skipped = stop.place, self._skipped
         if self._case and not (stop.in_background and (place.cell, place.statement) not in skipped):
             test, _, index = self._case
             lost = Outcome(False, f"{FAILED}\nStopped: {stop.cause}", stopped=stop.cause)

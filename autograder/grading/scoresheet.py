@@ -10,7 +10,8 @@ from autograder.grading.reading.flow import Flow
 from autograder.grading.reading.steps import steps
 from autograder.grading.reading.tests import targets
 from autograder.grading.restore import is_meant_to_raise
-from autograder.grading.runs import Run, Runner
+from autograder.grading.runner import Runner
+from autograder.grading.runs import Run
 from autograder.kit.rules import Breach
 from autograder.model.result import FAILED, CellError, Result, Verdict
 from autograder.model.second_chance import SecondChance

@@ -6,7 +6,8 @@ notebook's end. Those that it cannot confirm there get a second run, in their pr
 
 import re
 
-from autograder.grading.runs import Cases, Run, Runner, Tests
+from autograder.grading.runner import Runner
+from autograder.grading.runs import Cases, Run, Tests
 from autograder.model.result import Opinion, Outcome, Verdict
 from autograder.otter.archive import Bundle
 from autograder.otter.source import about_the_process

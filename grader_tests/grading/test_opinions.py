@@ -8,7 +8,7 @@ import pytest
 from autograder.authoring.build.package import pack
 from autograder.grading.agreement import contradictions
 from autograder.grading.grader import Grader
-from autograder.grading.runs import Runner
+from autograder.grading.runner import Runner
 from autograder.model.limits import Limits
 from autograder.model.manifest import Manifest, QuestionEntry
 from autograder.model.result import Result, Verdict

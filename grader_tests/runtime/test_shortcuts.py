@@ -201,10 +201,12 @@ def test_other_library_is_loaded_once_and_stays_hidden_until_its_import():
     start = "hidden = 'tomlkit' not in vars(sys)['modules']\nfrom autograder import mine"
     with Grader(course(), current_environment(), ["tomlkit"]) as grader:
         seen = [
-            grade(grader, f"{start}  # {number}", more, show, **{"autograder.py": b"mine = 1"}).errors[0].message
-            for number, more in enumerate(["", "", "import os; os.environ['TOML'] = '1'"])
+            grade(grader, f"{start}  # {number}", more, show, **{"autograder.py": b"mine = 1"}).errors[-1].message
+            for number, more in enumerate(
+                ["", "", "import os; os.environ['TOML'] = '1'", "import tomlkit; tomlkit.lost"]
+            )
         ]
-    assert seen == ["(True, False, 1)", "(True, True, 1)", "(True, False, 1)"]
+    assert seen == ["(True, False, 1)", "(True, True, 1)", *["(True, False, 1)"] * 2]
 
 
 @pytest.mark.parametrize(

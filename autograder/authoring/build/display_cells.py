@@ -25,7 +25,8 @@ def display_cells(compiled: Compiled, manifest: Manifest) -> list[DisplayCell]:
     found = [cell for source in provided_cells(compiled) if (cell := display_cell(source, answers))]
     if not found:
         return []
-    tests, kept = targets(pack(compiled.members, manifest)), set()
+    tests = targets(pack(compiled.members, manifest))
+    kept: set[str] = set()
     for edition in compiled.editions:
         cells = [PlannedCell(0, cell.source, []) for cell in edition.solution.cells if cell.cell_type == "code"]
         leave_out_displays(found, cells, 0, tests)

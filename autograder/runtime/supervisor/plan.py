@@ -29,6 +29,7 @@ class Plan:
     is_as_shipped: bool = False  # the student brought no file but the notebook
     shared_cells: SharedCells = ()  # its first cells, if they are the handout's and can have the same effect as there
     imports: FirstImports = field(default_factory=FirstImports)
+    libraries: tuple[str, ...] = ()  # which it imports, and which a confined server may have ready
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class Worker:
         self.cancelled, self.scratch = cancelled, parents.students.scratch
         self._shared: dict[tuple[Start, Limits], StudentServer | None] = {}
         self._askers: dict[Start, set[int]] = {}  # the notebooks that could have used each
-        self._other_modules = preload.other_modules(bundle, parents.modules)
+        self.other_modules = preload.other_modules(bundle, parents.modules)
         self.spare_judge: Judge | None = None
         self._judges_libraries: set[str] = set()
         with contextlib.ExitStack() as started:
@@ -76,7 +76,7 @@ class Worker:
         """One that has already run as much of this notebook as can be shared."""
         if planned is None:
             return self._plain
-        libraries = preload.imported_by(planned.notebook.cells, self._other_modules)
+        libraries = planned.libraries
         beginnings = [Start(cells=planned.shared_cells), Start(imports=planned.imports.source)]
         beginnings = [each for each in beginnings if each != Start()]
         with_libraries = [replace(each, libraries=libraries) for each in (*beginnings, Start()) if libraries]
