@@ -102,10 +102,14 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 
 
 def test_closed_worker_leaves_no_zombie(small, graders):
+    def zombies():
+        return {each for each in psutil.Process().children(recursive=True) if each.status() == psutil.STATUS_ZOMBIE}
+
+    earlier = zombies()  # stock Otter, in other tests, leaves some
     for _ in range(2):
         graders["sealed"].grade(small.work(), LIMITS)
         graders["sealed"].switch_to(Bundle.open(small.zip))
-    assert [each for each in psutil.Process().children(recursive=True) if each.status() == psutil.STATUS_ZOMBIE] == []
+    assert zombies() <= earlier
 
 
 def test_process_killed_from_outside_is_graded_again(small, graders):

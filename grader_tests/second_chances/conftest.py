@@ -5,6 +5,7 @@ from filelock import FileLock
 
 from autograder.grading import runs
 from autograder.grading.grader import Grader
+from autograder.grading.runner import Runner
 from autograder.intake.notebook import read_notebook
 from autograder.model.work import Work
 from autograder.otter.archive import Bundle
@@ -55,11 +56,11 @@ def rent(built):
 @pytest.fixture
 def runs_made(monkeypatch):
     """The `Tests` of each run of a notebook."""
-    made, run = [], runs.Runner.run
+    made, run = [], Runner.run
 
     def counted(runner, tests=None, **options):
         made.append(tests or runs.Tests())
         return run(runner, tests, **options)
 
-    monkeypatch.setattr(runs.Runner, "run", counted)
+    monkeypatch.setattr(Runner, "run", counted)
     return made
