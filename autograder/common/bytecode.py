@@ -14,7 +14,7 @@ def compiled(source: str | bytes, path: str) -> bytes:
     """As a .pyc file holds it. Empty if we cannot compile it: the course's Python may be newer than ours."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            code = compile(source, path, "exec")
+            code = compile(source, path, "exec", optimize=0)  # a TA's `python -O` must not drop the asserts
     except (SyntaxError, ValueError, RecursionError):
         return b""
     digest = importlib.util.source_hash(source.encode() if isinstance(source, str) else source)

@@ -66,7 +66,7 @@ def started_trial(
             "kernels/python3/kernel.json": json.dumps({**kernel, "language": "python"}).encode(),
         }
         write_tree(Path(scratch), files)
-        variables = dict.fromkeys(("JUPYTER_PATH", "IPYTHONDIR", "TMPDIR"), scratch)
+        variables = dict.fromkeys(("JUPYTER_PATH", "IPYTHONDIR", "TMPDIR"), scratch) | {"PYTHONOPTIMIZE": ""}
         variables |= {"PYTHONPATH": overlay} if overlay else {}
         with (log := Path(scratch, "log")).open("wb") as errors:
             process = subprocess.Popen(
