@@ -12,6 +12,7 @@ from autograder.model.work import Work
 from autograder.runtime.supervisor import preload
 from autograder.runtime.supervisor.plan import make_plan
 
+_MOST_CHARACTERS_READ = 50_000  # of code; a longer notebook is run whole
 _IMPORT_TROUBLE = re.compile(r"ImportError|No module named '\w+\.|module '[\w.]+' has no attribute")
 
 
@@ -22,7 +23,8 @@ class Runner:
         self.context, self.work = context, work
         self.plan = plan = make_plan(context.bundle, work)
         plan.libraries = preload.imported_by(plan.notebook.cells, context.worker.other_modules)
-        if (manifest := context.bundle.manifest) and plan.is_as_shipped:
+        is_short = sum(len(cell.source) for cell in plan.notebook.cells) <= _MOST_CHARACTERS_READ
+        if (manifest := context.bundle.manifest) and plan.is_as_shipped and is_short:
             cells, first = plan.notebook.cells, len(plan.shared_cells)
             if plan.checks_are_predictable:
                 spare_cells.leave_out_displays(manifest.display_cells, cells, first, targets(context.bundle))

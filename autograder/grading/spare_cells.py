@@ -18,6 +18,7 @@ _DISTURBS = re.compile(
 )
 _BINDING = re.compile(r"\s*(?:([\w, ]{1,80}) =|for ([\w, ]{1,80}?) in) (.*)")
 _WORD = re.compile(r"\w+")
+_BRANCHES = re.compile(r"^[ \t]{0,80}(?:async def|def|class|if|match|try|while)\b", re.M)
 
 
 def leave_out_displays(
@@ -65,11 +66,12 @@ def _disturbs(source: str) -> bool:
 
 @cached_by_source
 def _may_read(source: str) -> frozenset[str]:
-    """Its words, less the names that it assigns before anything else."""
+    """Its words, less the names that it surely assigns before anything else."""
     read: set[str] = set()
     assigned: set[str] = set()
+    is_straight = not _BRANCHES.search(source)
     for line in source.split("\n"):
-        binding = None if "def " in source else _BINDING.fullmatch(line)
+        binding = _BINDING.fullmatch(line) if is_straight else None
         read.update(set(_WORD.findall(binding[3] if binding else line)) - assigned)
         assigned.update(_WORD.findall(binding[1] or binding[2]) if binding else ())
     return frozenset(read)

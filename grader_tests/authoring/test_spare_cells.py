@@ -136,6 +136,7 @@ def test_display_is_skipped_when_nothing_later_needs_it():
     [
         {"later": "print(curves)"},
         {"later": "rate = rate + 1"},
+        {"later": "if small:\n    rate = 1\nprint(rate)"},
         {"later": "print(f'{rows}')"},
         {"later": "globals()['cur' + 'ves']"},
         {"tested": ["rows"]},

@@ -18,7 +18,7 @@ _LIBRARIES = "numpy|pandas|scipy|sklearn|matplotlib|seaborn|statsmodels|sympy|ne
 _SAFE = re.compile(rf"(?:{_LIBRARIES})(?:\.[A-Za-z]\w*){{0,2}}|ipywidgets|folium(\.plugins)?")
 _UNSAFE_PART = re.compile(r"\.(?:experimental|tests?|conftest|setup|backends|f2py|distutils|sandbox|examples)\b")
 _PUBLIC = re.compile(r"[A-Za-z]\w*(?:\.[A-Za-z]\w*)*")
-_CONFIGURES_IMPORTS = re.compile(r"environ|putenv|%(?:set_)?env|sys\.(?:path|modules)")
+_CONFIGURES_IMPORTS = re.compile(r"\benviron\b|putenv|%(?:set_)?env|sys\.(?:path|modules)")
 
 # Importing datascience changes how arrays print, but nearly all its second and a half goes to these.
 _NEEDED_BY_DATASCIENCE = {"pandas", "matplotlib.pyplot", "scipy.stats", "scipy.optimize", "folium.plugins"}
