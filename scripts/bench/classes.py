@@ -16,9 +16,9 @@ from autograder.common.files import write_tree
 
 ROOT = Path(__file__).resolve().parents[2]
 LAB, WORKSHOP = "logistic_lab", "classification_workshop"
-# These spend seconds of the student's own under any grader: in Python loops over the 824 rows, or in
-# scikit-learn's checks at each step of the descent.
-_ROW_BY_ROW = ("loop", "loop over rows", "vectorised branches", "vectors only", "scikit-learn")
+# These spend seconds of the student's own under any grader: in Python loops over the 824 rows, in
+# scikit-learn's checks at each step of the descent, or in starting joblib's workers.
+_SLOW = ("loop", "loop over rows", "vectorised branches", "vectors only", "scikit-learn", "seeded and parallel")
 _WRONG_SHARE = 0.1  # of answers, so that more than half of the notebooks have a mistake
 _PANDAS_MISTAKES = (
     ("dropna()", "fillna(0)"),
@@ -45,7 +45,8 @@ def course_class(
         choices = {}
         for question, section in answers.catalogue.items():
             names = section.wrong if dice.random() < _WRONG_SHARE else section.right
-            choices[question] = dice.choice([each for each in names if with_loops or each not in _ROW_BY_ROW])
+            if allowed := [each for each in names if with_loops or each not in _SLOW]:
+                choices[question] = dice.choice(allowed)
         notebook = answers.notebook(choices if varied else {})
         for cell, ran in zip(notebook.cells, saved.cells, strict=True):
             cell.update({"outputs": ran.outputs} if cell.cell_type == "code" else {})

@@ -59,7 +59,7 @@ def cluster(folder: Path, count: int | None) -> None:
             there = timed(_AUTOGRADER, *grade).seconds
             if (rows := contenders.our_rows(local)) != contenders.our_rows(remote):
                 raise SystemExit("the cluster's table differs from the local one")
-            print(f"{len(rows) - 1} submissions: {here:.1f} s here, {there:.1f} s through Dask", flush=True)
+            print(f"A class of {len(rows) - 1}: {here:.1f} s here, {there:.1f} s through Dask", flush=True)
 
 
 def soak(folder: Path, count: int | None) -> None:
