@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autograder.kit.cells import cached_by_source
-from autograder.kit.statements import CHANGING_METHODS, Statement, bindings, in_cell
+from autograder.kit.statements import CHANGING_METHODS, Statement, as_text, bindings, in_cell
 
 _PURE_LIBRARY = re.compile(r"(numpy|math|scipy\.special)(\.\w+)*")
 # The parts of those libraries, and of their arrays and tables, that draw numbers, write files or change something.
@@ -70,9 +70,11 @@ def _is_pure(statement: Statement, name: str) -> bool:
         return _is_pure_library(statement.binds[name])
     is_plain_function = isinstance(node, ast.FunctionDef) and not node.decorator_list
     is_plain_value = isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant | ast.Lambda | ast.Name)
+    if not (is_plain_function or is_plain_value):
+        return False
     nodes = [each for each, _ in statement.nodes]
     own = _own_values(nodes)
-    return (is_plain_function or is_plain_value) and not any(_has_an_effect(each, own) for each in nodes)
+    return not any(_has_an_effect(each, own) for each in nodes)
 
 
 def _is_pure_library(path: object) -> bool:
@@ -97,7 +99,7 @@ def _own_values(nodes: list[ast.AST]) -> set[str]:
 
 def _is_new(value: ast.expr) -> bool:
     if isinstance(value, ast.Call):
-        return bool(_MAKES_A_NEW_VALUE.fullmatch(ast.unparse(value.func)))
+        return bool(_MAKES_A_NEW_VALUE.fullmatch(as_text(value.func)))
     return isinstance(value, _NEW_VALUES)
 
 

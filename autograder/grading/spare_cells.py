@@ -34,10 +34,11 @@ def leave_out_displays(
     definitions = Definitions(cell.source for cell in cells)
     checks = [[*cell.checks, *checked_questions(cell.source)] for cell in cells]
     to_come = set(targets).difference(*checks)
-    needed: set[str] = set()
+    needed = {name for test in to_come for name in targets[test].reads}
     for cell, tests in reversed(list(zip(cells, checks, strict=True))[first:]):
-        to_come.update(targets.keys() & tests)
-        needed.update(*(targets[test].reads for test in to_come))
+        for test in targets.keys() & tests:
+            to_come.add(test)
+            needed |= targets[test].reads
         display = None if cell.shown else known.get(cell.source)
         is_unread = display and definitions.reached(needed).isdisjoint(display.names)
         if display and is_unread and (not to_come or definitions.are_pure(display.calls)):
